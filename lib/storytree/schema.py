@@ -1,0 +1,37 @@
+"""The result columns, which docs/tables.md describes."""
+
+import pyarrow as pa
+
+_INT, _FLOAT, _STRING = pa.int32(), pa.float32(), pa.string()
+_SPAN = [("start_char", _INT), ("end_char", _INT)]
+_LINK = [("sentence_a", _INT), ("sentence_b", _INT), ("distance", _FLOAT)]
+
+SENTENCE = pa.struct([*_SPAN, ("score", _FLOAT), ("role", _STRING)])
+MERGE = pa.struct([*_LINK, ("salient", pa.bool_())])
+PAIR = pa.struct([*_LINK, ("persistence", _FLOAT)])
+TREE = pa.struct(
+    [
+        ("merges", pa.list_(MERGE)),
+        ("salient_pairs", pa.list_(PAIR)),
+        ("irrelevant_pairs", pa.list_(PAIR)),
+    ]
+)
+RESULT = pa.schema(
+    [
+        ("text", _STRING),
+        ("language", _STRING),
+        ("summary", _STRING),
+        ("summary_sentences", pa.list_(_INT)),
+        ("sentences", pa.list_(SENTENCE)),
+        ("trees", pa.list_(TREE)),
+        ("error", _STRING),
+    ]
+)
+
+REASONS = {
+    "empty_text": "the text is missing or has no words",
+    "invalid_text": "the text is not valid Unicode",
+    "too_long": "the text is longer than the setting text.max_chars",
+    "too_long_for_method": "exact k-center cannot finish on it; choose another summary.method",
+    "analysis_failed": "the analysis raised an error, which is in the log",
+}

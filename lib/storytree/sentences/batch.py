@@ -1,0 +1,103 @@
+"""The core type: a batch of articles as flat arrays of sentences."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from storytree.arrays import Bools, Hashes, Ints, compiled, count_in, mix, spread
+from storytree.sentences.layout import find_layout
+from storytree.text.characters import NEWLINE, SPACE
+from storytree.text.lexicon import Tokens, is_stop_word, lower_hashes
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Every word lies in exactly one sentence, and every sentence has a word.
+
+    Sentence `s` covers `tokens.chars[starts[s]:ends[s]]` and the words from `word_offsets[s]` to
+    `word_offsets[s + 1]`. Article `a` has the sentences from `offsets[a]` to `offsets[a + 1]`.
+    """
+
+    tokens: Tokens
+    starts: Ints
+    ends: Ints
+    word_offsets: Ints
+    offsets: Ints
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @cached_property
+    def articles(self) -> Ints:
+        """Each sentence's article."""
+        return spread(np.arange(len(self)), self.offsets)
+
+    @cached_property
+    def spans(self) -> Ints:
+        """Each sentence's start and end within its own article."""
+        origins = self.tokens.text_offsets[self.articles]
+        return np.stack([self.starts - origins, self.ends - origins], 1)
+
+    @cached_property
+    def is_content(self) -> Bools:
+        """For each word, whether it is other than a stop word."""
+        return ~self.tokens.per_word(is_stop_word)
+
+    @cached_property
+    def content_offsets(self) -> Ints:
+        return count_in(self.is_content, self.word_offsets)
+
+    @cached_property
+    def word_hashes(self) -> Hashes:
+        return self.tokens.per_word(lower_hashes)
+
+    @cached_property
+    def fingerprints(self) -> Hashes:
+        """Equal for sentences with the same words, whatever their case and punctuation."""
+        return _fingerprints(self.word_hashes, self.word_offsets)
+
+    @cached_property
+    def layout(self) -> Ints:
+        """Each sentence's flags from `sentences.layout`."""
+        tokens = self.tokens
+        words = tokens.chars, tokens.kinds, tokens.word_starts, tokens.word_ends
+        return find_layout(*words, self.starts, self.ends, self.word_offsets, self.offsets)
+
+    def spaced_lengths(self) -> Ints:
+        """Words as a word budget counts them: parted by spaces, or one for each ideograph."""
+        tokens = self.tokens
+        return _spaced_lengths(tokens.kinds, tokens.word_starts, tokens.word_ends, self.starts, self.ends, self.word_offsets)
+
+    def sentence_texts(self, sentences: Ints | slice = slice(None)) -> list[str]:
+        texts = self.tokens.texts
+        owners, spans = self.articles[sentences].tolist(), self.spans[sentences].tolist()
+        return [texts[owner][a:b] for owner, (a, b) in zip(owners, spans, strict=True)]
+
+
+class Splitter(Protocol):
+    def split(self, tokens: Tokens) -> Batch: ...
+
+
+@compiled
+def _fingerprints(word_hashes: Hashes, word_offsets: Ints) -> Hashes:
+    prints = np.zeros(len(word_offsets) - 1, np.uint64)
+    for sentence in range(len(prints)):
+        for word in range(word_offsets[sentence], word_offsets[sentence + 1]):
+            prints[sentence] = mix(prints[sentence], word_hashes[word])
+    return prints
+
+
+@compiled
+def _spaced_lengths(
+    kinds: Ints, word_starts: Ints, word_ends: Ints, starts: Ints, ends: Ints, word_offsets: Ints
+) -> Ints:
+    lengths = np.ones(len(starts), np.int64)
+    for sentence in range(len(starts)):
+        for at in range(starts[sentence] + 1, ends[sentence]):
+            if SPACE <= kinds[at - 1] <= NEWLINE and not SPACE <= kinds[at] <= NEWLINE:
+                lengths[sentence] += 1
+        for word in range(word_offsets[sentence] + 1, word_offsets[sentence + 1]):
+            lengths[sentence] += word_starts[word] == word_ends[word - 1]
+    return lengths

@@ -1,0 +1,1 @@
+"""Texts become flat arrays of characters and word ids."""

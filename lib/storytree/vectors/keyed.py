@@ -1,0 +1,106 @@
+"""Users' word2vec, GloVe and fastText files, read through gensim and then memory-mapped."""
+
+import os
+import re
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from storytree.arrays import Ints, count_in, offsets_of
+from storytree.errors import StorytreeError, require
+from storytree.files import cache_folder, digest_of, locate
+from storytree.sentences import Batch
+from storytree.settings import EmbedderSettings
+from storytree.text.lexicon import Word
+from storytree.text.nltk_data import nltk_stop_words
+from storytree.vectors.base import WordEmbedder, WordVectors, find_names
+
+_FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
+_VECTORS, _WORDS = "vectors.npy", "words.txt"
+
+
+class KeyedEmbedder(WordEmbedder):
+    def __init__(self, settings: EmbedderSettings) -> None:
+        super().__init__(settings.name_weight)
+        folder = mappable(locate(str(settings.path)))
+        self._table = np.asarray(np.load(folder / _VECTORS, mmap_mode="r"))
+        words = (folder / _WORDS).read_bytes().decode().split("\n")
+        self._rows = dict(zip(words, range(len(words)), strict=True))
+        self._use_nltk = settings.words == "nltk"
+        if self._use_nltk:
+            nltk_stop_words("en")
+
+    def words(self, batch: Batch) -> WordVectors:
+        if self._use_nltk:
+            return self._nltk_words(batch)
+        rows = batch.tokens.per_word(self._row_column)
+        kept = batch.is_content & (rows >= 0)
+        offsets = count_in(kept, batch.word_offsets)
+        return WordVectors(self._table, rows[kept], offsets, find_names(batch)[kept])
+
+    def _row_column(self, words: Sequence[Word]) -> Ints:
+        return np.array([self._row(word.spelling) for word in words], np.int32)
+
+    def _row(self, word: str) -> int:
+        return self._rows.get(word, self._rows.get(word.lower(), -1))
+
+    def _nltk_words(self, batch: Batch) -> WordVectors:
+        tokenizer = require("nltk.tokenize", "paper").NLTKWordTokenizer()
+        rows, is_name, lengths = [], [], []
+        for text, article in zip(batch.sentence_texts(), batch.articles, strict=True):
+            stop_words = nltk_stop_words(batch.tokens.languages[article])
+            kept = [
+                (row, place > 0 and word[0].isupper())
+                for place, word in enumerate(tokenizer.tokenize(text))
+                if word.lower() not in stop_words
+                and any(map(str.isalnum, word))
+                and (row := self._row(word)) >= 0
+            ]
+            rows += [row for row, _ in kept]
+            is_name += [name for _, name in kept]
+            lengths.append(len(kept))
+        return WordVectors(
+            self._table, np.array(rows, np.int32), offsets_of(lengths), np.array(is_name, np.bool_)
+        )
+
+
+def mappable(path: Path) -> Path:
+    """A folder with the file's vectors in a form that maps into memory. It is made once."""
+    if (path / _VECTORS).exists():
+        return path
+    folder = cache_folder() / f"vectors-{digest_of(path)[:24]}"
+    if not folder.exists():
+        keyed = _read(path)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            staged = Path(scratch, "staged")
+            staged.mkdir()
+            np.save(staged / _VECTORS, np.nan_to_num(keyed.vectors.astype(np.float32, copy=False), copy=False))
+            words = (str(word).replace("\n", " ") for word in keyed.index_to_key)
+            (staged / _WORDS).write_bytes("\n".join(words).encode())
+            try:
+                os.rename(staged, folder)
+            except OSError:
+                if not folder.exists():  # Otherwise another process got there first.
+                    raise
+    return folder
+
+
+def _read(path: Path) -> Any:
+    models = require("gensim.models", "vectors")
+    try:
+        with require("gensim.utils", "vectors").open(path, "rb") as file:
+            head = file.readline(100_000)
+        if head.startswith(_FASTTEXT_MAGIC):
+            return models.fasttext.load_facebook_vectors(str(path))
+        has_header = re.fullmatch(rb"\d+ \d+\s*", head) is not None
+        return models.KeyedVectors.load_word2vec_format(
+            path, binary=".bin" in path.suffixes, no_header=not has_header
+        )
+    except (OSError, ValueError, EOFError, IndexError) as error:
+        raise StorytreeError(
+            f"Cannot read word vectors from {path}: {error}. embedder.path must name a word2vec, "
+            "GloVe or fastText file, with .bin in its name if it is binary."
+        ) from error

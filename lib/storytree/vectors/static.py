@@ -1,0 +1,54 @@
+"""The default vectors: WordLlama's token table, summed over each word's subwords."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.util import find_spec
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from safetensors import safe_open
+from tokenizers import Tokenizer
+
+from storytree.arrays import Floats, offsets_of
+from storytree.errors import StorytreeError
+from storytree.sentences import Batch
+from storytree.text.lexicon import Word
+from storytree.vectors.base import WordEmbedder, WordVectors, find_names
+
+DIMENSIONS = 128  # The table was trained so that its leading dimensions stand alone.
+
+
+@cache
+def _subwords() -> tuple[Tokenizer, Floats]:
+    # Only wordllama's files are used: importing it would reconfigure the user's logging.
+    package = find_spec("wordllama")
+    if package is None or package.origin is None:
+        raise StorytreeError("The package wordllama is missing. Install storytree again with pip.")
+    folder = Path(package.origin).parent
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizers/l2_supercat_tokenizer_config.json"))
+    with safe_open(folder / "weights/l2_supercat_256.safetensors", "np") as weights:
+        return tokenizer, weights.get_tensor("embedding.weight")[:, :DIMENSIONS]
+
+
+def static_vectors(words: Sequence[Word]) -> Floats:
+    """A lexicon column with each word's vector."""
+    tokenizer, table = _subwords()
+    if not words:
+        return np.zeros((0, DIMENSIONS), np.float32)
+    # Shouted words fall into meaningless pieces; short ones are mostly acronyms.
+    spellings = (w.lower if len(w.lower) > 4 and w.spelling.isupper() else w.spelling for w in words)
+    pieces = [[token.id for token in tokenizer.model.tokenize(f"▁{word}")] for word in spellings]
+    rows = table[list(chain.from_iterable(pieces))].astype(np.float32)
+    return np.add.reduceat(rows, offsets_of(list(map(len, pieces)))[:-1])
+
+
+class StaticEmbedder(WordEmbedder):
+    def words(self, batch: Batch) -> WordVectors:
+        tokens, content = batch.tokens, np.flatnonzero(batch.is_content)
+        return WordVectors(
+            tokens.lexicon.column(static_vectors),
+            tokens.word_ids.take(content),
+            batch.content_offsets,
+            find_names(batch).take(content),
+        )
