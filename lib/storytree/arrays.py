@@ -68,6 +68,11 @@ def ascending(values: Floats) -> Ints:
     return np.argsort(values, kind="mergesort")
 
 
+def logistic(logits: Floats) -> Floats:
+    # In double precision and then rounded, so that an array's length cannot reach the last digit.
+    return (0.5 + 0.5 * np.tanh(logits.astype(np.float64, order="C") / 2)).astype(np.float32)
+
+
 def offsets_of(lengths: Any) -> Ints:
     """Where each of consecutive runs starts, followed by their total length."""
     offsets = np.zeros(len(lengths) + 1, np.int64)

@@ -1,4 +1,4 @@
-"""The two kinds of failure: one that stops a command, and one that rejects an article."""
+"""Failures that stop a command, and the one that only rejects an article."""
 
 from importlib import import_module
 from types import ModuleType
@@ -6,6 +6,16 @@ from types import ModuleType
 
 class StorytreeError(Exception):
     """Something the user can mend. The message names the value, the cause and the fix."""
+
+    exit_code = 2
+
+
+class TooManyRejectsError(StorytreeError):
+    exit_code = 3
+
+
+class TablesBusyError(StorytreeError):
+    exit_code = 75  # EX_TEMPFAIL: trying again later is the fix.
 
 
 class UnusableArticleError(Exception):

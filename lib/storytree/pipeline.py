@@ -12,13 +12,15 @@ from storytree.errors import StorytreeError, UnusableArticleError
 from storytree.results import error_rows, result_rows
 from storytree.schema import RESULT
 from storytree.sentences import Reader
-from storytree.sentences.clutter import find_clutter
 from storytree.settings import Settings
+from storytree.signals import Signals
+from storytree.stories.finder import StoryFinder
 from storytree.summaries import Stories, make_summariser
 from storytree.summaries.length import summarise
 from storytree.text.intake import Article, in_batches, is_unicode, take_in
 from storytree.trees import grow_forest
-from storytree.vectors import make_embedder
+from storytree.trees.coherence import coherence_of
+from storytree.versions import own_files_digest
 
 logger = logging.getLogger("storytree")
 Strings = Sequence[str | None]
@@ -29,27 +31,44 @@ class Pipeline:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._reader = Reader(settings.sentences)
-        self._embedder = make_embedder(settings.embedder)
+        self._finder = StoryFinder(settings)
         self._summariser = make_summariser(settings.summary)
         self._lock = Lock()  # The reader's cache of words is shared between calls.
         # A fault that is no article's own shows here, rather than as a night of rejects.
         self._analyze([_PROBE])
 
-    def analyze(self, texts: Strings, titles: Strings | None = None, languages: Strings | None = None) -> pa.Table:
-        """One row for each text, in order. A text that cannot be used has its `error` set."""
+    def analyze(
+        self,
+        texts: Strings,
+        titles: Strings | None = None,
+        languages: Strings | None = None,
+        *,
+        stored: bool = False,
+    ) -> pa.Table:
+        """One row for each text, in order. A text that cannot be used has its `error` set.
+
+        `stored` texts have had their markup removed, and must not lose more.
+        """
         missing = [None] * len(texts)
         articles: dict[int, Article] = {}
         reasons: dict[int, str] = {}
-        for row, given in enumerate(zip(texts, titles or missing, languages or missing, strict=True)):
+        for row, given in enumerate(
+            zip(texts, titles or missing, languages or missing, strict=True)
+        ):
             try:
-                articles[row] = take_in(*given, self._settings.text)
+                articles[row] = take_in(*given, self._settings.text, stored)
             except Exception as error:
                 reasons[row] = _reason(error)
         with self._lock:
-            parts = [rows for batch in in_batches(articles.values()) for rows in self._isolate(batch)]
+            parts = [
+                rows for batch in in_batches(articles.values()) for rows in self._isolate(batch)
+            ]
         if not reasons:
             return pa.Table.from_batches(parts, RESULT)
-        unusable = [text if text is None or is_unicode(text) else None for text in map(texts.__getitem__, reasons)]
+        unusable = [
+            text if text is None or is_unicode(text) else None
+            for text in map(texts.__getitem__, reasons)
+        ]
         parts.append(error_rows(unusable, list(reasons.values())))
         return pa.Table.from_batches(parts).take(np.argsort([*articles, *reasons]))
 
@@ -63,15 +82,15 @@ class Pipeline:
         return [rows for article in articles for rows in self._isolate([article])]
 
     def _analyze(self, articles: list[Article]) -> pa.RecordBatch:
-        settings = self._settings
-        texts, _, languages = zip(*articles, strict=True)
-        batch = self._reader.read(texts, languages)
-        clutter = (find_clutter(batch) > 0) & settings.summary.skip_clutter
-        spans = np.stack([batch.offsets[:-1], batch.offsets[1:]], 1)
-        forest = grow_forest(self._embedder.embed(batch), spans, clutter, settings.trees)
-        stories = Stories(batch, np.arange(len(batch) + 1), spans, clutter, forest)
+        settings, signals = self._settings, Signals(articles, self._reader)
+        found = self._finder.find(signals)
+        clutter = (signals.clutter > 0) & settings.summary.skip_clutter
+        embedding = signals.embedding(settings.embedder)
+        forest = grow_forest(embedding, found.cuts.spans, clutter, settings.trees)
+        stories = Stories(signals, *found.cuts, clutter, forest)
         summaries = summarise(stories, self._summariser, settings.summary)
-        return result_rows(stories, summaries, languages)
+        coherence = coherence_of(forest, found.cuts, signals.batch.offsets)
+        return result_rows(stories, found, summaries, coherence)
 
 
 def _reason(error: Exception) -> str:
@@ -84,7 +103,11 @@ def _reason(error: Exception) -> str:
     return "analysis_failed"
 
 
-@lru_cache(maxsize=8)
 def pipeline_for(settings: Settings) -> Pipeline:
     """The process's pipeline for these settings, so that models load once."""
+    return _pipeline(settings, own_files_digest(settings))
+
+
+@lru_cache(maxsize=8)
+def _pipeline(settings: Settings, files_digest: str) -> Pipeline:
     return Pipeline(settings)

@@ -1,14 +1,16 @@
 """Assembles the result columns from flat arrays."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from storytree.arrays import Bools, Ints, count_in
-from storytree.schema import MERGE, PAIR, RESULT, SENTENCE, TREE
+from storytree.arrays import Bools, Floats, Ints, count_in
+from storytree.schema import MERGE, PAIR, RESULT, SENTENCE, STORY, TREE
 from storytree.sentences import Batch
+from storytree.stories.finder import Findings
 from storytree.summaries import Stories
 from storytree.summaries.length import Summaries
 from storytree.trees import ROLES
@@ -18,19 +20,32 @@ _ROLE_NAMES = pa.array(ROLES)
 
 
 def result_rows(
-    stories: Stories, summaries: Summaries, languages: Sequence[str | None]
+    stories: Stories, found: Findings, summaries: Summaries, coherence: Floats
 ) -> pa.RecordBatch:
     batch = stories.batch
     chosen = np.flatnonzero(summaries.in_article)
     positions = chosen - batch.offsets[batch.articles[chosen]]
     roles = _ROLE_NAMES.take(stories.forest.roles)
+    boundaries = pa.array(found.boundaries, pa.float32(), mask=~found.judged[batch.articles])
+    firsts, stops = stories.spans.T
+    lines = _lines(batch, summaries.in_article | summaries.in_story)
+    story_summaries = _joined(lines, summaries.in_story, np.append(firsts, stops[-1]))
+    story_rows = _structs(STORY, batch.spans[firsts, 0], batch.spans[stops - 1, 1], story_summaries)
     columns = {
         "text": batch.tokens.texts,
-        "language": languages,
-        "summary": _joined(batch, summaries.in_article, batch.offsets),
-        "summary_sentences": _lists(count_in(summaries.in_article, batch.offsets), pa.array(positions, pa.int32())),
-        "sentences": _lists(batch.offsets, _structs(SENTENCE, *batch.spans.T, summaries.scores, roles)),
+        "language": [article.language for article in stories.signals.articles],
+        "summary": _joined(lines, summaries.in_article, batch.offsets),
+        "summary_sentences": _lists(
+            count_in(summaries.in_article, batch.offsets), pa.array(positions, pa.int32())
+        ),
+        "sentences": _lists(
+            batch.offsets, _structs(SENTENCE, *batch.spans.T, summaries.scores, roles, boundaries)
+        ),
         "trees": _lists(stories.offsets, _trees(stories)),
+        "is_roundup": pa.array(found.is_roundup, mask=~found.judged),
+        "roundup_score": pa.array(found.scores, mask=~found.judged),
+        "stories": _lists(stories.offsets, story_rows),
+        "coherence": pa.array(coherence, pa.float32()),
         "error": pa.nulls(len(batch), pa.string()),
     }
     return pa.RecordBatch.from_pydict(columns, schema=RESULT)
@@ -53,10 +68,15 @@ def _trees(stories: Stories) -> pa.Array:
     return _structs(TREE, *fields)
 
 
-def _joined(batch: Batch, chosen: Bools, offsets: Ints) -> list[str]:
-    lines = [" ".join(text.splitlines()) for text in batch.sentence_texts(np.flatnonzero(chosen))]
-    bounds = count_in(chosen, offsets).tolist()
-    return ["\n".join(lines[a:b]) for a, b in zip(bounds, bounds[1:], strict=False)]
+def _lines(batch: Batch, chosen: Bools) -> dict[int, str]:
+    sentences = np.flatnonzero(chosen)
+    lines = (" ".join(text.splitlines()) for text in batch.sentence_texts(sentences))
+    return dict(zip(sentences.tolist(), lines, strict=True))
+
+
+def _joined(lines: dict[int, str], chosen: Bools, offsets: Ints) -> list[str]:
+    own = [lines[sentence] for sentence in np.flatnonzero(chosen).tolist()]
+    return ["\n".join(own[a:b]) for a, b in pairwise(count_in(chosen, offsets).tolist())]
 
 
 def _structs(struct: pa.StructType, *columns: Any) -> pa.Array:

@@ -6,7 +6,8 @@ _INT, _FLOAT, _STRING = pa.int32(), pa.float32(), pa.string()
 _SPAN = [("start_char", _INT), ("end_char", _INT)]
 _LINK = [("sentence_a", _INT), ("sentence_b", _INT), ("distance", _FLOAT)]
 
-SENTENCE = pa.struct([*_SPAN, ("score", _FLOAT), ("role", _STRING)])
+SENTENCE = pa.struct([*_SPAN, ("score", _FLOAT), ("role", _STRING), ("boundary", _FLOAT)])
+STORY = pa.struct([*_SPAN, ("summary", _STRING)])
 MERGE = pa.struct([*_LINK, ("salient", pa.bool_())])
 PAIR = pa.struct([*_LINK, ("persistence", _FLOAT)])
 TREE = pa.struct(
@@ -24,6 +25,10 @@ RESULT = pa.schema(
         ("summary_sentences", pa.list_(_INT)),
         ("sentences", pa.list_(SENTENCE)),
         ("trees", pa.list_(TREE)),
+        ("is_roundup", pa.bool_()),
+        ("roundup_score", _FLOAT),
+        ("stories", pa.list_(STORY)),
+        ("coherence", _FLOAT),
         ("error", _STRING),
     ]
 )
@@ -33,5 +38,10 @@ REASONS = {
     "invalid_text": "the text is not valid Unicode",
     "too_long": "the text is longer than the setting text.max_chars",
     "too_long_for_method": "exact k-center cannot finish on it; choose another summary.method",
+    "broken_row": "the row is not valid in its file's format",
+    "bad_encoding": "the bytes are not valid in the encoding; pass --encoding",
+    "bad_value": "a column's value has the wrong type",
+    "superseded": "another version with this id won; check --id-column and --order-column",
+    "forgotten": "`storytree forget` removed this id",
     "analysis_failed": "the analysis raised an error, which is in the log",
 }

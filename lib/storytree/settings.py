@@ -1,6 +1,5 @@
 """Every setting, typed and strict. docs/settings.md describes them."""
 
-import hashlib
 import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -10,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from storytree.errors import StorytreeError
 
-Method = Literal["salient-stl", "k-center", "k-center-stl", "lead", "random"]
+Method = Literal["coverage", "salient-stl", "k-center", "k-center-stl", "lead", "random"]
 LENGTH_KEYS = ("sentences", "words", "ratio")
 
 
@@ -53,14 +52,27 @@ class EmbedderSettings(Section):
         return self
 
 
+class BoundarySettings(Section):
+    model: str | None = None
+    device: Literal["cpu", "gpu"] = "cpu"
+
+
+class RoundupSettings(Section):
+    model: str | None = None
+    threshold: float = Field(0.5, gt=0, le=1)
+    split: bool = True
+
+
 class TreeSettings(Section):
+    adaptive: bool = True
     min_words: int = Field(3, ge=1)
     short_sigmas: float = Field(1.5, ge=0)
     duplicate_distance: float = Field(0.15, ge=0, le=2)
 
 
 class SummarySettings(Section):
-    method: Method = "salient-stl"
+    method: Method = "coverage"
+    model: str | None = None
     sentences: int | None = Field(None, ge=1, le=10**9)
     words: int | None = Field(None, ge=1, le=10**9)
     ratio: float | None = Field(None, gt=0, le=1)
@@ -72,6 +84,8 @@ class SummarySettings(Section):
         given = [key for key in LENGTH_KEYS if getattr(self, key) is not None]
         if len(given) > 1:
             raise ValueError(f"{' and '.join(given)} each set the length; keep one of them")
+        if self.model and self.method != "coverage":
+            raise ValueError(f"a model is for method=coverage, not {self.method}; remove one")
         return self
 
 
@@ -79,17 +93,17 @@ class Settings(Section):
     text: TextSettings = TextSettings()
     sentences: SentenceSettings = SentenceSettings()
     embedder: EmbedderSettings = EmbedderSettings()
+    boundaries: BoundarySettings = BoundarySettings()
+    roundups: RoundupSettings = RoundupSettings()
     trees: TreeSettings = TreeSettings()
     summary: SummarySettings = SummarySettings()
 
     def changed(self, changes: Mapping[str, Any]) -> "Settings":
         """A copy with dotted keys replaced. A new length replaces the old one, of any kind."""
-        return _validate(self.model_dump(), changes)
-
-    def digest(self) -> str:
-        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
+        return _validate(self.model_dump(), changes) if changes else self
 
 
+_DEFAULTS = Settings()
 SettingsLike = Settings | Mapping[str, Any] | str | Path | None
 
 
@@ -99,7 +113,7 @@ def as_settings(given: SettingsLike) -> Settings:
         return given
     if isinstance(given, str | Path):
         return load_settings(given)
-    return _validate({}, given or {})
+    return _validate({}, given) if given else _DEFAULTS
 
 
 def load_settings(path: str | Path | None, assignments: Iterable[str] = ()) -> Settings:

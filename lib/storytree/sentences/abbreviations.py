@@ -1,12 +1,12 @@
 """What a full stop after a word may mean, by language."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
 from storytree.arrays import Ints
 from storytree.text.languages import stop_words
-from storytree.text.lexicon import Word
+from storytree.text.lexicon import Lexicon, Word
 
 TITLE = 1  # Never ends a sentence: "Dr."
 SHORTENED = 2  # Ends one only before a typical first word: "Ltd. It"
@@ -49,15 +49,19 @@ class Abbreviations:
         self._shortened = {language: set(words.split()) for language, words in _SHORTENED.items()}
         self._numbering = set(_NUMBERING.split())
 
-    def __call__(self, words: Sequence[Word]) -> Ints:
-        return np.array([self._flags(word) for word in words], np.uint8)
+    def __call__(self, lexicon: Lexicon, new: slice) -> Ints:
+        return np.array([self._flags(word) for word in lexicon.words[new]], np.uint8)
 
     def _flags(self, word: Word) -> int:
         spelling, lower, _, language = word
         titles = self._titles.get(language, self._titles["en"])
         shortened = self._shortened.get(language, self._shortened["en"])
         is_stop = lower in stop_words(language)
-        is_title = spelling in titles or (len(lower) > 1 and lower.capitalize() in titles and (spelling.isupper() or lower in ("mr", "mrs", "dr")))
+        is_title = spelling in titles or (
+            len(lower) > 1
+            and lower.capitalize() in titles
+            and (spelling.isupper() or lower in ("mr", "mrs", "dr"))
+        )
         is_ordinal = language == "de" and lower.isdigit() and len(lower) <= 2
         return (
             TITLE * (is_title or lower in self._extra)

@@ -8,7 +8,7 @@ import numpy as np
 
 from storytree.arrays import Bools, Hashes, Ints, compiled, count_in, mix, spread
 from storytree.sentences.layout import find_layout
-from storytree.text.characters import NEWLINE, SPACE
+from storytree.text.characters import DIGIT, NEWLINE, SPACE, UPPER
 from storytree.text.lexicon import Tokens, is_stop_word, lower_hashes
 
 
@@ -46,6 +46,23 @@ class Batch:
         return ~self.tokens.per_word(is_stop_word)
 
     @cached_property
+    def is_name(self) -> Bools:
+        """For each word, whether it is capitalised without opening its sentence."""
+        is_name: Bools = self.initials == UPPER
+        is_name[self.word_offsets[:-1]] = False
+        return is_name
+
+    @cached_property
+    def is_number(self) -> Bools:
+        is_number: Bools = self.initials == DIGIT
+        return is_number
+
+    @cached_property
+    def initials(self) -> Ints:
+        """The class of each word's first character."""
+        return self.tokens.kinds.take(self.tokens.word_starts)
+
+    @cached_property
     def content_offsets(self) -> Ints:
         return count_in(self.is_content, self.word_offsets)
 
@@ -68,7 +85,14 @@ class Batch:
     def spaced_lengths(self) -> Ints:
         """Words as a word budget counts them: parted by spaces, or one for each ideograph."""
         tokens = self.tokens
-        return _spaced_lengths(tokens.kinds, tokens.word_starts, tokens.word_ends, self.starts, self.ends, self.word_offsets)
+        return _spaced_lengths(
+            tokens.kinds,
+            tokens.word_starts,
+            tokens.word_ends,
+            self.starts,
+            self.ends,
+            self.word_offsets,
+        )
 
     def sentence_texts(self, sentences: Ints | slice = slice(None)) -> list[str]:
         texts = self.tokens.texts

@@ -1,6 +1,5 @@
 """Finds what is on the page but is no news: captions, bylines, notices, links and headings."""
 
-from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -18,7 +17,7 @@ from storytree.sentences.layout import (
 )
 from storytree.sentences.phrases import ANYWHERE, AS_CREDIT, AS_LABEL, AT_START, IN_SHORT, PHRASES
 from storytree.text.characters import LOWER
-from storytree.text.lexicon import Word, hash_text
+from storytree.text.lexicon import Lexicon, hash_text
 
 # Why a sentence is clutter. Zero means that it is not.
 NOTICE, HEADING = 1, 2
@@ -41,8 +40,8 @@ def _phrase_table() -> tuple[Hashes, Ints]:
     return keys, places
 
 
-def _opens_phrase(words: Sequence[Word]) -> Bools:
-    return np.array([word.lower in _FIRST_WORDS for word in words], np.bool_)
+def _opens_phrase(lexicon: Lexicon, new: slice) -> Bools:
+    return np.array([word.lower in _FIRST_WORDS for word in lexicon.words[new]], np.bool_)
 
 
 def find_clutter(batch: Batch) -> Ints:
@@ -134,7 +133,9 @@ def _judge(places: Ints, layout: Ints, lengths: Ints) -> Ints:
         short = lengths[sentence] <= _HEADING_WORDS
         spoken = flags & (HAS_QUOTE | STARTS_IN_QUOTE)
         aside = flags & BRACKETED or (flags & HAS_ADDRESS and lengths[sentence] <= 2 * _SHORT_WORDS)
-        if places[sentence] & (AS_LABEL | AS_CREDIT) or ((places[sentence] or aside) and not spoken):
+        if places[sentence] & (AS_LABEL | AS_CREDIT) or (
+            (places[sentence] or aside) and not spoken
+        ):
             clutter[sentence] = NOTICE
         elif short and flags & CLOSES_LINE and sentence == line_start and not flags & STOPPED:
             clutter[sentence] = HEADING

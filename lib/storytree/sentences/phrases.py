@@ -46,7 +46,7 @@ PHRASES = {
     AS_LABEL: """
         related, related article, related articles, related story, related stories, related video,
         related content, more, more on this, read, read more, read also, also read, read next,
-        see also, see more, watch, listen, video, photos, gallery, opinion, don t miss, contact,
+        see also, see more, watch, listen, video, photos, gallery, don t miss, contact,
         contributing, source, sources, correction, share, share this, like this, tags, email,
         full coverage, learn more, published, updated, recommended, advertisement, advert, ad,
         sponsored, sponsor, promoted, editor s note, caption, up next, trending

@@ -127,7 +127,9 @@ def _sentence_end(
         elif STOP <= kinds[at] <= WIDE_STOP and mark == b and breaks == 0:
             mark = at
     is_marker = word == first and kinds[a - 1] == DIGIT and a - text.starts[word] <= 2
-    if breaks > 1 or (breaks and _line_ends_sentence(text, word, mark, newline, origin, wrap_width)):
+    if breaks > 1 or (
+        breaks and _line_ends_sentence(text, word, mark, newline, origin, wrap_width)
+    ):
         return _line_end(kinds, a, b)
     if mark == b:
         # Captions often close with a bracket and no stop: "... the bridge (pictured) The mayor"
@@ -203,7 +205,9 @@ def _is_abbreviation(text: _Text, word: int, origin: int, limit: int) -> bool:
     dotted = start > origin + 1 and chars[start - 1] == _DOT and LOWER <= kinds[start - 2] < DIGIT
     possessive = before == QUOTE and kinds[start] == LOWER
     is_letter = a - start == 1 and LOWER <= kinds[start] < DIGIT and not possessive
-    if not (flags & SHORTENED or is_letter or (dotted and a - start == 2 and kinds[a - 1] == UPPER)):
+    if not (
+        flags & SHORTENED or is_letter or (dotted and a - start == 2 and kinds[a - 1] == UPPER)
+    ):
         return False
     after_next = text.ends[word + 1]
     next_is_initial = after_next == b + 1 and after_next < limit and chars[after_next] == _DOT

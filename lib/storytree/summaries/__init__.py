@@ -1,14 +1,18 @@
 """Stories become summaries: a method ranks the sentences, and `length` cuts the ranking."""
 
+from storytree.model import Model
 from storytree.settings import SummarySettings
 from storytree.summaries.base import Ranking, Stories, Summariser
 from storytree.summaries.baselines import Lead, Random
+from storytree.summaries.coverage.summariser import Coverage
 from storytree.summaries.k_center import KCenter
 from storytree.summaries.salient import SalientLeaves
 
 
 def make_summariser(settings: SummarySettings) -> Summariser:
     match settings.method:
+        case "coverage":
+            return Coverage(Model.named(settings.model, "summaries"), settings.skip_clutter)
         case "salient-stl":
             return SalientLeaves()
         case "k-center":

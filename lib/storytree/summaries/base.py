@@ -7,6 +7,7 @@ import numpy as np
 
 from storytree.arrays import Bools, Floats, Ints, count_in
 from storytree.sentences import Batch
+from storytree.signals import Signals
 from storytree.trees import Forest
 from storytree.trees.salience import SALIENT_PAIR
 
@@ -18,11 +19,15 @@ MAX_PAPER_SENTENCES = 5
 class Stories:
     """Article `a` has the stories from `offsets[a]` to `offsets[a + 1]`."""
 
-    batch: Batch
+    signals: Signals
     offsets: Ints
     spans: Ints  # For each story, its first sentence and the one after its last.
     clutter: Bools  # For each sentence.
     forest: Forest
+
+    @property
+    def batch(self) -> Batch:
+        return self.signals.batch
 
     def usual_counts(self) -> Ints:
         return np.full(len(self.spans), USUAL_SENTENCES)

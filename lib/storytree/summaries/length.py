@@ -38,7 +38,13 @@ def summarise(stories: Stories, summariser: Summariser, settings: SummarySetting
         article_budgets = np.maximum(story_counts, USUAL_SENTENCES)
     scores, priorities = summariser.rank(stories, counts)
     chosen = _choose(
-        priorities, costs, batch.fingerprints, stories.spans, stories.offsets, budgets, article_budgets
+        priorities,
+        costs,
+        batch.fingerprints,
+        stories.spans,
+        stories.offsets,
+        budgets,
+        article_budgets,
     )
     return Summaries(scores, *chosen)
 

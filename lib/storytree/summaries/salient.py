@@ -4,6 +4,7 @@ import numpy as np
 
 from storytree.arrays import Floats, Ints
 from storytree.summaries.base import Ranking, Stories
+from storytree.summaries.sections import spread_out
 from storytree.trees import Forest
 from storytree.trees.salience import SALIENT_PAIR
 
@@ -30,4 +31,6 @@ class SalientLeaves:
         later_wins = forest.centrality[later] > forest.centrality[earlier] + 1e-6
         priorities = reserve_priorities(forest)
         priorities[np.where(later_wins, later, earlier)] = CHOSEN + forest.persistence[pairs]
+        if forest.adaptive:
+            spread_out(priorities, stories.spans, counts)
         return Ranking(forest.centrality, priorities)

@@ -13,7 +13,9 @@ _INLINE = (
     "|mark|meta|noscript|o:p|object|picture|q|s|small|source|span|strong|su[bp]|t[dh]|time|u|video"
     "|wbr|script|style|svg|path"
 )
-_HIDDEN = re.compile(r"<(script|style)\b[^<>]*>(?:[^<]|<(?!/?\1))*+</\1\s*>|<!--(?:[^<]|<(?!!--))*?-->", re.I)
+_HIDDEN = re.compile(
+    r"<(script|style)\b[^<>]*>(?:[^<]|<(?!/?\1))*+</\1\s*>|<!--(?:[^<]|<(?!!--))*?-->", re.I
+)
 # Known names only, and attributes must have values: "<b and c>" and "<jo@example.org>" are prose.
 # A tag that never closes loses its name and whole attributes, but not the prose after them.
 _TAG = re.compile(
@@ -23,6 +25,7 @@ _IS_BLOCK = re.compile(_BLOCKS, re.I)
 _ENTITY = re.compile(r"&(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
 _BLANK_LINES = re.compile(r"\n(?:[^\S\n]*+\n)++[^\S\n]*+")
 _SEPARATORS = {"br": "\n", "td": " ", "th": " "}
+_TITLE = re.compile(r"<title[^<>]*>([^<]*)", re.I)
 
 
 def plain_text(text: str) -> str:
@@ -44,3 +47,8 @@ def _main_text(page: str) -> str:
 
 def _separator(tag: re.Match[str]) -> str:
     return "\n\n" if _IS_BLOCK.fullmatch(tag[1]) else _SEPARATORS.get(tag[1].lower(), "")
+
+
+def page_title(page: str) -> str:
+    found = _TITLE.search(page)
+    return " ".join(html.unescape(found[1]).split()) if found else ""

@@ -20,7 +20,13 @@ class Article(NamedTuple):
     language: str | None = None
 
 
-def take_in(text: str | None, title: str | None, language: str | None, settings: TextSettings) -> Article:
+def take_in(
+    text: str | None,
+    title: str | None,
+    language: str | None,
+    settings: TextSettings,
+    stored: bool = False,
+) -> Article:
     """Raises UnusableArticleError unless the text has a word and is within the limit."""
     if text is None:
         raise UnusableArticleError("empty_text")
@@ -28,7 +34,7 @@ def take_in(text: str | None, title: str | None, language: str | None, settings:
         raise UnusableArticleError("too_long")
     if not is_unicode(text):
         raise UnusableArticleError("invalid_text")
-    text = plain_text(text)
+    text = text if stored else plain_text(text)
     if not any(CLASSES[ord(character)] >= LOWER for character in text):
         raise UnusableArticleError("empty_text")
     language = settings.language or (language and iso_code(language)) or detect_language(text)

@@ -26,8 +26,8 @@ class Word(NamedTuple):
     language: str
 
 
-# Computes one array row for each word. A row may depend on its own word only.
-Column = Callable[[Sequence[Word]], NDArray[Any]]
+# Computes one array row for each of a range of words. A row may depend on its own word only.
+Column = Callable[["Lexicon", slice], NDArray[Any]]
 
 
 @dataclass(frozen=True)
@@ -80,21 +80,21 @@ class Lexicon:
 
     def column(self, column: Column) -> NDArray[Any]:
         """The column's rows by word id, each computed once."""
-        table, done = self._columns.get(column) or (column([]), 0)
+        table, done = self._columns.get(column) or (column(self, slice(0, 0)), 0)
         total = len(self.words)
         if total > len(table):
             grown = np.empty((total * 3 // 2, *table.shape[1:]), table.dtype)
             grown[:done] = table[:done]
             table = grown
         if total > done:
-            table[done:total] = column(self.words[done:])
+            table[done:total] = column(self, slice(done, total))
         self._columns[column] = table, total
         return table[:total]
 
-    def stem_ids(self, words: Sequence[Word]) -> Ints:
+    def stem_ids(self, new: slice) -> Ints:
         """A column of ids that words with one stem share, all below the number of words."""
         ids = self._stem_ids
-        return np.array([ids.setdefault(word.stem, len(ids)) for word in words], np.int32)
+        return np.array([ids.setdefault(word.stem, len(ids)) for word in self.words[new]], np.int32)
 
     def _make_room(self, incoming: int) -> None:
         needed = (len(self.words) + incoming) * 3 // 2 + 1
@@ -118,9 +118,11 @@ def hash_text(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest())
 
 
-def is_stop_word(words: Sequence[Word]) -> NDArray[np.bool_]:
-    return np.array([word.lower in stop_words(word.language) for word in words], np.bool_)
+def is_stop_word(lexicon: Lexicon, new: slice) -> NDArray[np.bool_]:
+    return np.array(
+        [word.lower in stop_words(word.language) for word in lexicon.words[new]], np.bool_
+    )
 
 
-def lower_hashes(words: Sequence[Word]) -> Hashes:
-    return np.array([hash_text(word.lower) for word in words], np.uint64)
+def lower_hashes(lexicon: Lexicon, new: slice) -> Hashes:
+    return np.array([hash_text(word.lower) for word in lexicon.words[new]], np.uint64)

@@ -7,7 +7,16 @@ import numpy as np
 from storytree.arrays import Bools, Floats, Ints, add_row, compiled, dot
 from storytree.settings import TreeSettings
 from storytree.trees.merge import distance, merge_tree
-from storytree.trees.salience import CLUTTER, DUPLICATE, LEAF, ROLES, SHORT, read_merges
+from storytree.trees.salience import (
+    CLUTTER,
+    DUPLICATE,
+    LEAF,
+    PAPER_SUPPORT,
+    ROLES,
+    SHORT,
+    read_merges,
+    salient_support,
+)
 from storytree.vectors import Embedding
 
 __all__ = ["ROLES", "Forest", "grow_forest"]
@@ -17,6 +26,7 @@ class Forest(NamedTuple):
     """Story `t` has the merges from `merge_offsets[t]` to `merge_offsets[t + 1]`."""
 
     vectors: Floats
+    adaptive: bool
     roles: Ints  # For each sentence, an index into ROLES.
     centrality: Floats  # For each sentence, its mean cosine to the leaves of its story tree.
     merge_offsets: Ints
@@ -26,10 +36,17 @@ class Forest(NamedTuple):
     persistence: Floats
 
 
-def grow_forest(embedding: Embedding, spans: Ints, clutter: Bools, settings: TreeSettings) -> Forest:
+def grow_forest(
+    embedding: Embedding, spans: Ints, clutter: Bools, settings: TreeSettings
+) -> Forest:
     """One tree for each row of `spans`: a story's first sentence, and the one after its last."""
-    limits = settings.min_words, settings.short_sigmas, settings.duplicate_distance
-    return Forest(embedding.vectors, *_grow(*embedding, spans, clutter, *limits))
+    limits = (
+        settings.min_words,
+        settings.short_sigmas,
+        settings.duplicate_distance,
+        settings.adaptive,
+    )
+    return Forest(embedding.vectors, settings.adaptive, *_grow(*embedding, spans, clutter, *limits))
 
 
 @compiled
@@ -41,6 +58,7 @@ def _grow(
     min_words: int,
     short_sigmas: float,
     duplicate_distance: float,
+    adaptive: bool,
 ) -> tuple[Ints, Floats, Ints, Ints, Floats, Ints, Floats]:
     total = len(vectors)
     roles = np.full(total, CLUTTER, np.int8)
@@ -55,7 +73,8 @@ def _grow(
         _drop_short(roles, lengths, clutter, first, stop, min_words, short_sigmas)
         leaves = _drop_duplicates(roles, vectors, first, stop, duplicate_distance)
         tree_links, tree_distances = merge_tree(vectors, leaves)
-        tree_kinds, tree_persistence, leaf_roles = read_merges(tree_links, tree_distances)
+        support = salient_support(len(leaves)) if adaptive else PAPER_SUPPORT
+        tree_kinds, tree_persistence, leaf_roles = read_merges(tree_links, tree_distances, support)
         for merge in range(len(tree_links)):
             links[count, 0] = leaves[tree_links[merge, 0]]
             links[count, 1] = leaves[tree_links[merge, 1]]

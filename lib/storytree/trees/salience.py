@@ -9,10 +9,17 @@ PLAIN, SALIENT_NODE, SALIENT_PAIR, IRRELEVANT_PAIR = range(4)
 # What a sentence is. Those up to LEAF are the story tree; with IRRELEVANT, the merge tree.
 ROLES = ("salient", "secondary", "leaf", "irrelevant", "short", "duplicate", "clutter")
 SALIENT, SECONDARY, LEAF, IRRELEVANT, SHORT, DUPLICATE, CLUTTER = range(7)
+PAPER_SUPPORT = 3
 
 
 @compiled
-def read_merges(links: Ints, distances: Floats) -> tuple[Ints, Floats, Ints]:
+def salient_support(leaves: int) -> int:
+    """The leaves that make a component salient: one more for each doubling past a long article."""
+    return PAPER_SUPPORT + max(0, int(np.log2(leaves / 100)))
+
+
+@compiled
+def read_merges(links: Ints, distances: Floats, support: int) -> tuple[Ints, Floats, Ints]:
     """Each merge's kind, its persistence if it makes a pair, and each leaf's role."""
     n = len(links) + 1
     kinds = np.full(n - 1, PLAIN, np.int8)
@@ -30,10 +37,10 @@ def read_merges(links: Ints, distances: Floats) -> tuple[Ints, Floats, Ints]:
             kinds[merge] = IRRELEVANT_PAIR if n > 2 else SALIENT_PAIR
             persistence[merge] = max(0.0, 1.0 - distances[merge])
             eldest[big] = merge
-        elif sizes[big] == 2:
+        elif sizes[big] < support <= sizes[big] + sizes[small]:
             kinds[merge] = SALIENT_NODE
             kinds[eldest[big]] = SALIENT_PAIR
-            if sizes[small] == 2:
+            if sizes[small] > 1:
                 kinds[eldest[small]] = SALIENT_PAIR
             else:
                 roles[small] = SECONDARY

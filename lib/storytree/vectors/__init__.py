@@ -1,10 +1,13 @@
 """Sentences become unit vectors."""
 
+from functools import lru_cache
+
 from storytree.settings import EmbedderSettings
 from storytree.vectors.base import Embedder, Embedding, WordEmbedder, WordVectors
 
 
-def make_embedder(settings: EmbedderSettings) -> Embedder:
+@lru_cache(maxsize=4)
+def embedder_for(settings: EmbedderSettings) -> Embedder:
     if settings.kind == "gensim":
         from storytree.vectors.keyed import KeyedEmbedder
 
@@ -18,4 +21,4 @@ def make_embedder(settings: EmbedderSettings) -> Embedder:
     return StaticEmbedder(settings.name_weight)
 
 
-__all__ = ["Embedder", "Embedding", "WordEmbedder", "WordVectors", "make_embedder"]
+__all__ = ["Embedder", "Embedding", "WordEmbedder", "WordVectors", "embedder_for"]

@@ -1,13 +1,13 @@
 """What an embedder gives, and the pooling that all word vectors share."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from storytree.arrays import Bools, Floats, Ints, add_row, compiled, normalise
 from storytree.sentences import Batch
-from storytree.text.characters import UPPER
 
 
 class Embedding(NamedTuple):
@@ -26,6 +26,8 @@ class WordVectors(NamedTuple):
     rows: Ints
     offsets: Ints
     is_name: Bools
+    is_number: Bools
+    spell: Callable[[int], str]  # The word in a row of the table.
 
 
 class WordEmbedder(ABC):
@@ -41,13 +43,6 @@ class WordEmbedder(ABC):
         words = self.words(batch)
         vectors = _pool(words.table, words.rows, words.offsets, words.is_name, self._name_weight)
         return Embedding(vectors, np.diff(words.offsets))
-
-
-def find_names(batch: Batch) -> Bools:
-    """For each word, whether it is capitalised without opening its sentence."""
-    is_name: Bools = batch.tokens.kinds.take(batch.tokens.word_starts) == UPPER
-    is_name[batch.word_offsets[:-1]] = False
-    return is_name
 
 
 @compiled

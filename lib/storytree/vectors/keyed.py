@@ -3,7 +3,6 @@
 import os
 import re
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +13,9 @@ from storytree.errors import StorytreeError, require
 from storytree.files import cache_folder, digest_of, locate
 from storytree.sentences import Batch
 from storytree.settings import EmbedderSettings
-from storytree.text.lexicon import Word
+from storytree.text.lexicon import Lexicon
 from storytree.text.nltk_data import nltk_stop_words
-from storytree.vectors.base import WordEmbedder, WordVectors, find_names
+from storytree.vectors.base import WordEmbedder, WordVectors
 
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 _VECTORS, _WORDS = "vectors.npy", "words.txt"
@@ -29,6 +28,7 @@ class KeyedEmbedder(WordEmbedder):
         self._table = np.asarray(np.load(folder / _VECTORS, mmap_mode="r"))
         words = (folder / _WORDS).read_bytes().decode().split("\n")
         self._rows = dict(zip(words, range(len(words)), strict=True))
+        self._spell = words.__getitem__
         self._use_nltk = settings.words == "nltk"
         if self._use_nltk:
             nltk_stop_words("en")
@@ -39,31 +39,38 @@ class KeyedEmbedder(WordEmbedder):
         rows = batch.tokens.per_word(self._row_column)
         kept = batch.is_content & (rows >= 0)
         offsets = count_in(kept, batch.word_offsets)
-        return WordVectors(self._table, rows[kept], offsets, find_names(batch)[kept])
+        return WordVectors(
+            self._table,
+            rows[kept],
+            offsets,
+            batch.is_name[kept],
+            batch.is_number[kept],
+            self._spell,
+        )
 
-    def _row_column(self, words: Sequence[Word]) -> Ints:
-        return np.array([self._row(word.spelling) for word in words], np.int32)
+    def _row_column(self, lexicon: Lexicon, new: slice) -> Ints:
+        return np.array([self._row(word.spelling) for word in lexicon.words[new]], np.int32)
 
     def _row(self, word: str) -> int:
         return self._rows.get(word, self._rows.get(word.lower(), -1))
 
     def _nltk_words(self, batch: Batch) -> WordVectors:
         tokenizer = require("nltk.tokenize", "paper").NLTKWordTokenizer()
-        rows, is_name, lengths = [], [], []
+        found, lengths = [], []
         for text, article in zip(batch.sentence_texts(), batch.articles, strict=True):
             stop_words = nltk_stop_words(batch.tokens.languages[article])
             kept = [
-                (row, place > 0 and word[0].isupper())
+                (row, place > 0 and word[0].isupper(), word[0].isdigit())
                 for place, word in enumerate(tokenizer.tokenize(text))
                 if word.lower() not in stop_words
                 and any(map(str.isalnum, word))
                 and (row := self._row(word)) >= 0
             ]
-            rows += [row for row, _ in kept]
-            is_name += [name for _, name in kept]
+            found += kept
             lengths.append(len(kept))
+        rows, is_name, is_number = np.array(found, np.int32).reshape(-1, 3).T.copy()
         return WordVectors(
-            self._table, np.array(rows, np.int32), offsets_of(lengths), np.array(is_name, np.bool_)
+            self._table, rows, offsets_of(lengths), is_name > 0, is_number > 0, self._spell
         )
 
 
@@ -77,7 +84,10 @@ def mappable(path: Path) -> Path:
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
             staged = Path(scratch, "staged")
             staged.mkdir()
-            np.save(staged / _VECTORS, np.nan_to_num(keyed.vectors.astype(np.float32, copy=False), copy=False))
+            np.save(
+                staged / _VECTORS,
+                np.nan_to_num(keyed.vectors.astype(np.float32, copy=False), copy=False),
+            )
             words = (str(word).replace("\n", " ") for word in keyed.index_to_key)
             (staged / _WORDS).write_bytes("\n".join(words).encode())
             try:

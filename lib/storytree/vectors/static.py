@@ -1,6 +1,5 @@
 """The default vectors: WordLlama's token table, summed over each word's subwords."""
 
-from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from itertools import chain
@@ -13,8 +12,8 @@ from tokenizers import Tokenizer
 from storytree.arrays import Floats, offsets_of
 from storytree.errors import StorytreeError
 from storytree.sentences import Batch
-from storytree.text.lexicon import Word
-from storytree.vectors.base import WordEmbedder, WordVectors, find_names
+from storytree.text.lexicon import Lexicon
+from storytree.vectors.base import WordEmbedder, WordVectors
 
 DIMENSIONS = 128  # The table was trained so that its leading dimensions stand alone.
 
@@ -31,16 +30,24 @@ def _subwords() -> tuple[Tokenizer, Floats]:
         return tokenizer, weights.get_tensor("embedding.weight")[:, :DIMENSIONS]
 
 
-def static_vectors(words: Sequence[Word]) -> Floats:
+def static_vectors(lexicon: Lexicon, new: slice) -> Floats:
     """A lexicon column with each word's vector."""
     tokenizer, table = _subwords()
+    words = lexicon.words[new]
     if not words:
         return np.zeros((0, DIMENSIONS), np.float32)
     # Shouted words fall into meaningless pieces; short ones are mostly acronyms.
-    spellings = (w.lower if len(w.lower) > 4 and w.spelling.isupper() else w.spelling for w in words)
+    spellings = (
+        w.lower if len(w.lower) > 4 and w.spelling.isupper() else w.spelling for w in words
+    )
     pieces = [[token.id for token in tokenizer.model.tokenize(f"▁{word}")] for word in spellings]
     rows = table[list(chain.from_iterable(pieces))].astype(np.float32)
     return np.add.reduceat(rows, offsets_of(list(map(len, pieces)))[:-1])
+
+
+def informativeness(lexicon: Lexicon, new: slice) -> Floats:
+    """A word's vector is longer the more it says, which serves as idf for any vocabulary."""
+    return np.minimum(np.linalg.norm(lexicon.column(static_vectors)[new], axis=1) / 12, 1.5)
 
 
 class StaticEmbedder(WordEmbedder):
@@ -50,5 +57,7 @@ class StaticEmbedder(WordEmbedder):
             tokens.lexicon.column(static_vectors),
             tokens.word_ids.take(content),
             batch.content_offsets,
-            find_names(batch).take(content),
+            batch.is_name.take(content),
+            batch.is_number.take(content),
+            lambda row: tokens.lexicon.words[row].spelling,
         )

@@ -34,4 +34,6 @@ class TransformerEmbedder:
             self._model.encode(texts[a:b], device=device, show_progress_bar=False)
             for a, b in pairwise(batch.offsets.tolist())
         ]
-        return Embedding(normalise(np.concatenate(vectors, dtype=np.float32)), np.diff(batch.content_offsets))
+        return Embedding(
+            normalise(np.concatenate(vectors, dtype=np.float32)), np.diff(batch.content_offsets)
+        )

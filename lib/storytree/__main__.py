@@ -1,0 +1,3 @@
+from storytree.cli import main
+
+raise SystemExit(main())

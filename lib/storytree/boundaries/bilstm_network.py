@@ -1,0 +1,49 @@
+"""Koshorek et al.'s network: a BiLSTM over each sentence's words, then one over the sentences."""
+
+import torch
+from torch import Tensor, nn
+
+from storytree.arrays import Ints
+from storytree.boundaries.torch_runner import over_steps, padded_batches
+
+HIDDEN = 256
+
+
+class _BiLstm(nn.Module):
+    """Two layers. Each direction is a module of its own, which is faster than packing."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        widths = (width, 2 * HIDDEN)
+        self.ahead = nn.ModuleList(nn.LSTM(size, HIDDEN, batch_first=True) for size in widths)
+        self.back = nn.ModuleList(nn.LSTM(size, HIDDEN, batch_first=True) for size in widths)
+
+    def forward(self, steps: Tensor, mask: Tensor) -> Tensor:
+        sequences = torch.arange(len(mask), device=mask.device)[:, None]
+        positions = torch.arange(mask.shape[1], device=mask.device)
+        flipped = torch.where(mask, mask.sum(1, True) - 1 - positions, positions)
+        for ahead, back in zip(self.ahead, self.back, strict=True):
+            backwards = back(steps[sequences, flipped])[0][sequences, flipped]
+            steps = torch.cat([ahead(steps)[0], backwards], 2)
+        return steps
+
+
+class BiLstmNetwork(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.words = _BiLstm(width)
+        self.sentences = _BiLstm(2 * HIDDEN)
+        self.exit = nn.Linear(2 * HIDDEN, 2)
+
+    def forward(self, words: Tensor, word_offsets: Ints, offsets: Ints) -> Tensor:
+        """For each sentence, the logits that its story goes on, and that it ends."""
+        # A fixed scale, so that one learning rate suits any word vectors.
+        words = nn.functional.normalize(words) * words.shape[1] ** 0.5
+        pooled, places = [], []
+        for group, index, mask in padded_batches(word_offsets, words.device):
+            states = self.words(words[index], mask)
+            pooled.append(states.masked_fill(~mask[..., None], -1).amax(1))
+            places.append(group)
+        sentences = torch.cat(pooled)[torch.cat(places).argsort()]
+        logits: Tensor = self.exit(over_steps(self.sentences, sentences * 4, offsets))
+        return logits

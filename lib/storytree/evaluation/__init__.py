@@ -1,0 +1,1 @@
+"""Measures of summaries, boundaries and roundup recognition. None of it needs Spark."""

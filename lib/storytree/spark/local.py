@@ -1,0 +1,145 @@
+"""Starts a Spark on this machine: tuned for it, quiet, and with Delta's jars."""
+
+import os
+import re
+import shutil
+import sys
+import tempfile
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+from threading import Thread
+from typing import IO
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from pyspark import SparkConf, SparkContext
+from pyspark.errors import PySparkRuntimeError
+from pyspark.java_gateway import launch_gateway
+
+from storytree.errors import StorytreeError
+from storytree.files import cache_folder
+from storytree.redaction import redact
+
+DELTA_PACKAGE = f"io.delta:delta-spark_4.2_2.13:{version('delta-spark')}"
+_QUIET = Path(__file__).with_name("quiet.properties")
+_JVM_NOISE = re.compile(r"WARNING: Using incubator|Picked up |::|Ivy |The jars for|io\.delta#|\s|$")
+
+
+def start_context(master: str | None, overrides: dict[str, str], verbose: bool) -> SparkContext:
+    _check_java()
+    os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    # A second try for each task, since a Python worker may be killed for memory.
+    settings = {"spark.master": master or f"local[{cores},2]", "spark.ui.enabled": "false"}
+    if settings["spark.master"].startswith("local"):
+        settings |= _tuning(cores)
+    settings |= overrides
+    if not verbose:
+        options = settings.get("spark.driver.extraJavaOptions", "")
+        settings["spark.driver.extraJavaOptions"] = (
+            f"{options} -Dlog4j2.configurationFile={_QUIET.as_uri()}"
+        )
+    settings |= _delta_jars(settings)
+    conf = SparkConf(loadDefaults=False).setAll(list(settings.items()))
+    with tempfile.TemporaryFile() as failure:
+        reading, writing = os.pipe()
+        relay = Thread(target=_relay, args=(reading, failure, verbose), daemon=True)
+        relay.start()
+        try:
+            gateway = launch_gateway(conf, {"stdout": writing, "stderr": writing})
+        except PySparkRuntimeError:
+            gateway = None
+        os.close(writing)
+        if gateway is None:
+            relay.join(5)
+            failure.seek(0)
+            raise _launch_error(failure.read().decode(errors="replace"))
+    context = SparkContext(conf=conf, gateway=gateway)
+    if settings.get("spark.jars.packages") == DELTA_PACKAGE and "spark.jars" not in overrides:
+        _remember(context.getConf().get("spark.jars", ""))
+    return context
+
+
+def is_in_process(master: str) -> bool:
+    return re.match(r"local(\[|$)", master) is not None
+
+
+def _check_java() -> None:
+    home = os.environ.get("JAVA_HOME")
+    if not shutil.which(str(Path(home, "bin", "java")) if home else "java"):
+        cause = f"JAVA_HOME is {home}, which has no bin/java" if home else "there is none on PATH"
+        raise StorytreeError(
+            f"Spark needs Java, and {cause}. Install Java 17 or 21 and set JAVA_HOME."
+        )
+
+
+def _tuning(cores: int) -> dict[str, str]:
+    gigabytes = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 30
+    return {
+        "spark.driver.memory": f"{max(1, min(gigabytes // 3, 2 + cores))}g",
+        "spark.driver.extraJavaOptions": "-XX:+UseParallelGC",
+        "spark.driver.host": "127.0.0.1",  # Nothing needs to listen beyond this machine.
+        "spark.sql.shuffle.partitions": str(cores),
+        "spark.databricks.delta.snapshotPartitions": "1",
+        "spark.sql.warehouse.dir": str(cache_folder() / "warehouse"),
+    }
+
+
+def _jar_list() -> Path:
+    return cache_folder() / f"{DELTA_PACKAGE.replace(':', '-')}.txt"
+
+
+def _delta_jars(settings: dict[str, str]) -> dict[str, str]:
+    """Ivy fetches the jars once. Later starts name them, which is quicker and works offline."""
+    jars = _jar_list().read_text().splitlines() if _jar_list().exists() else []
+    own = {"spark.jars.packages", "spark.jars.ivy"} & settings.keys()
+    if (
+        is_in_process(settings["spark.master"])
+        and not own
+        and jars
+        and all(map(os.path.exists, jars))
+    ):
+        # Last on the class path: some are older copies of Spark's own libraries.
+        jars.append(os.environ.get("SPARK_DIST_CLASSPATH", ""))
+        os.environ["SPARK_DIST_CLASSPATH"] = os.pathsep.join(filter(None, jars))
+        return {}
+    if "delta" in settings.get("spark.jars", ""):
+        return {}
+    return {
+        "spark.jars.packages": ",".join(
+            filter(None, [DELTA_PACKAGE, settings.get("spark.jars.packages")])
+        )
+    }
+
+
+def _remember(uris: str) -> None:
+    scratch = _jar_list().with_suffix(f".{os.getpid()}")
+    scratch.write_text("\n".join(url2pathname(urlsplit(uri).path) for uri in uris.split(",")))
+    scratch.replace(_jar_list())
+
+
+def _relay(pipe: int, start_up: IO[bytes], verbose: bool) -> None:
+    """Hold back what the JVM prints while it starts; pass on the rest, such as workers' logs."""
+    with os.fdopen(pipe, "rb") as lines:
+        for line in lines:
+            if verbose or start_up.closed:
+                sys.stderr.write(redact(line.decode(errors="replace")))
+            with suppress(ValueError):  # It closes once the JVM is up.
+                start_up.write(line)
+
+
+def _launch_error(output: str) -> StorytreeError:
+    if "UnsupportedClassVersionError" in output or "Unrecognized option" in output:
+        return StorytreeError(
+            "This Java is too old for Spark. Install Java 17 or 21 and set JAVA_HOME."
+        )
+    if re.search("unresolved dependency|download failed", output):
+        return StorytreeError(
+            f"Cannot fetch Delta's jars ({DELTA_PACKAGE}) from Maven Central. Check the network, "
+            "or set DEFAULT_ARTIFACT_REPOSITORY to a Maven mirror's URL."
+        )
+    lines = [line for line in output.splitlines() if not _JVM_NOISE.match(line)]
+    return StorytreeError(
+        f"Spark did not start: {' '.join(lines[:2])} Use --verbose to see its log."
+    )

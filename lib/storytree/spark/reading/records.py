@@ -1,0 +1,98 @@
+"""Inputs without a schema: JSON, CSV, text and HTML. Every row becomes a map of strings."""
+
+import re
+
+from pyspark.sql import Column, DataFrame, SparkSession
+from pyspark.sql import functions as F
+
+from storytree.errors import StorytreeError
+from storytree.formats.record import ENCODING_ADVICE, EXCERPT_CHARS
+from storytree.options import InputOptions
+from storytree.spark.paths import literal
+from storytree.spark.reading.python_files import parsed_in_python
+from storytree.spark.reading.source import Source, file_name, origin_of
+
+_JSON_OPTIONS = {"allowNumericLeadingZeros": "true", "allowUnquotedControlChars": "true"}
+# Half of a surrogate pair, written as an escape. The JVM would turn it into "?".
+_LONE_SURROGATE = r"(?i)(?<!\\)\\ud[89ab]..(?!\\ud[c-f])|(?<!\\|\\ud[89ab]..)\\ud[c-f]"
+_JSON_TYPES = re.compile(r"VOID|BIGINT|BOOLEAN|ARRAY<(STRING|BIGINT)>")
+
+
+def record_source(
+    spark: SparkSession, label: str, kind: str, files: list[str], options: InputOptions
+) -> Source:
+    in_jvm = kind == "jsonl" and options.is_utf8
+    records = _json_lines(spark, files) if in_jvm else parsed_in_python(spark, kind, files, options)
+    is_json, is_document = kind in ("json", "jsonl"), kind in ("text", "html")
+    frame = _parsed(records) if is_json else records
+
+    def as_text(name: str) -> Column:
+        return F.try_element_at("fields", F.lit(name))
+
+    def as_typed(name: str) -> Column:
+        if not is_json:
+            return F.nullif(as_text(name), F.lit(""))
+        found = _json_type(frame, name)
+        return (
+            F.from_json(as_text(name), found)
+            if "ARRAY" in found
+            else as_text(name).try_cast(found)
+            if found != "VOID"
+            else F.lit(None)
+        )
+
+    if is_document:
+        names = ["text", "title"]
+    else:
+        keys = F.json_object_keys("json") if is_json else F.map_keys("fields")
+        names = sorted(
+            row[0] for row in records.select(F.explode(keys)).distinct().limit(5000).collect()
+        )
+    if not names and (first := frame.where("problem IS NOT NULL").select("detail").first()):
+        raise StorytreeError(f"No row of {label} can be read: {first.detail}.")
+    origin = origin_of(*map(F.col, ("source", "line", "problem", "detail")))
+    default_id = F.regexp_replace("source", "^file:/+", "/") if is_document else None
+    return Source(
+        label, frame, names, as_text, as_typed, origin, default_id, is_json, records.unpersist
+    )
+
+
+def _json_lines(spark: SparkSession, files: list[str]) -> DataFrame:
+    lines = spark.read.text(list(map(literal, files))).where(F.col("value").rlike(r"\S"))
+    valid = F.is_valid_utf8("value") & ~F.col("value").substr(1, 4).contains("\0")
+    return lines.select(
+        file_name().alias("source"),
+        F.lit(None).alias("line"),
+        F.when(valid, F.col("value")).alias("json"),
+        F.when(~valid, "bad_encoding").alias("problem"),
+        F.when(~valid, f"the line is not UTF-8; {ENCODING_ADVICE}").alias("detail"),
+    )
+
+
+def _parsed(records: DataFrame) -> DataFrame:
+    json, problem = F.col("json"), F.col("problem")
+    rows = records.withColumn(
+        "fields", F.from_json(F.ltrim(json, F.lit("\ufeff")), "map<string, string>", _JSON_OPTIONS)
+    )
+    broken = F.col("fields").isNull()
+    halved = (json.contains("\\ud") | json.contains("\\uD")) & json.rlike(_LONE_SURROGATE)
+    excerpt = F.concat(F.lit("not one whole JSON object: "), json.substr(1, EXCERPT_CHARS))
+    return rows.withColumns(
+        {
+            "problem": F.coalesce(
+                problem, F.when(broken, "broken_row").when(halved, "invalid_text")
+            ),
+            "detail": F.coalesce("detail", F.when(broken, excerpt)),
+        }
+    )
+
+
+def _json_type(frame: DataFrame, name: str) -> str:
+    """The type that all of a key's values share. Objects and mixtures stay JSON text."""
+    fields = F.try_parse_json("json").try_cast("map<string, variant>")
+    found = str(
+        frame.select(F.schema_of_variant_agg(F.try_element_at(fields, F.lit(name)))).collect()[0][0]
+    )
+    if found == "DOUBLE" or re.fullmatch(r"DECIMAL\(\d+,[1-9]\d*\)", found):
+        return "DOUBLE"
+    return found if _JSON_TYPES.fullmatch(found) else "STRING"

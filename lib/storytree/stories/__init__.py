@@ -1,0 +1,1 @@
+"""Roundups are cut into their stories. Any other article is one story."""

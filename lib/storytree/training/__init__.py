@@ -1,0 +1,1 @@
+"""Fits the models. Nothing here is imported when articles are analysed."""

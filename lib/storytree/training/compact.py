@@ -1,0 +1,101 @@
+"""Trains the compact boundary detector: on synthetic roundups first, then beside real ones."""
+
+import copy
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from storytree.arrays import Floats
+from storytree.boundaries.compact_network import CompactNetwork
+from storytree.boundaries.features import MEASURES, WIDTH, boundary_features
+from storytree.model import Model, save_model
+from storytree.progress import tracked
+from storytree.training.corpus import Example, signal_batches, start_sentences
+from storytree.training.synthetic import Synthesiser
+from storytree.training.torch_tools import (
+    export,
+    length_batches,
+    optimise,
+    padded,
+    standardise,
+    weights_of,
+)
+
+_MAX_SENTENCES = 200
+_UNKNOWN = -1
+
+
+class Lesson(NamedTuple):
+    rows: Floats
+    targets: Floats  # For the network's two outputs: 1, 0 or _UNKNOWN.
+
+
+class CompactTrainer:
+    """Learns from the synthetic roundups once; `fit` then adapts a copy to real ones."""
+
+    def __init__(self, topical: Sequence[Example], articles: int, steps: int, seed: int) -> None:
+        torch.manual_seed(seed)
+        self._rng, self._steps = np.random.default_rng(seed), steps
+        synthesiser = Synthesiser(topical, seed)
+        examples = [synthesiser.example() for _ in tracked(range(articles), "Building roundups")]
+        self._synthetic = _lessons(examples)
+        self._network = CompactNetwork()
+        sample = np.concatenate([lesson.rows for lesson in self._synthetic[:2000]])
+        standardise(self._network, sample[:, :MEASURES])
+        loss = self._loss(self._network, self._synthetic, 32)
+        optimise(self._network, loss, steps, 4e-3, "Learning from synthetic roundups", 0.1)
+
+    def fit(self, natural: Sequence[Example], folder: Path) -> Model:
+        network = copy.deepcopy(self._network)
+        marked = [example for example in natural if example.starts] * 3
+        if marked:
+            known = marked + [example for example in natural if not example.is_roundup]
+            real = self._loss(network, _lessons(known + [example.bare() for example in known]), 8)
+            synthetic = self._loss(network, self._synthetic, 24)
+            steps = self._steps // 30
+            optimise(
+                network,
+                lambda: synthetic() + 0.5 * real(),
+                steps,
+                1e-3,
+                "Learning from real roundups",
+            )
+        export(network, torch.zeros(1, 20, WIDTH), 1, folder / "network.onnx")
+        return save_model(folder, "boundaries", "compact", weights_of(network))
+
+    def _loss(
+        self, network: CompactNetwork, lessons: Sequence[Lesson], size: int
+    ) -> Callable[[], Tensor]:
+        batches = length_batches([len(lesson.rows) for lesson in lessons], size, self._rng)
+
+        def loss() -> Tensor:
+            rows, targets = zip(*(lessons[row] for row in next(batches)), strict=True)
+            wanted = padded(targets, _UNKNOWN)
+            logits = network(padded(rows), wanted[..., 1] != _UNKNOWN)
+            known = (wanted != _UNKNOWN).float()
+            return binary_cross_entropy_with_logits(logits, wanted, known, reduction="sum") / (
+                size * 40
+            )
+
+        return loss
+
+
+def _lessons(examples: Sequence[Example]) -> list[Lesson]:
+    lessons = []
+    for signals, batch_examples in signal_batches(examples):
+        rows = boundary_features(signals).astype(np.float16)
+        for article, (a, b) in enumerate(pairwise(signals.batch.offsets)):
+            targets = np.zeros((b - a, 2), np.float16)
+            if starts := batch_examples[article].starts:
+                sentences = start_sentences(signals.batch, article, starts)
+                targets[sentences, 0] = targets[sentences[1:], 1] = 1
+            else:
+                targets[:, 0] = _UNKNOWN
+            lessons.append(Lesson(rows[a:b][:_MAX_SENTENCES], targets[:_MAX_SENTENCES]))
+    return lessons
