@@ -6,12 +6,19 @@ if TYPE_CHECKING:
     from storytree import spark
     from storytree.api import analyze, summarize
     from storytree.errors import StorytreeError
+    from storytree.pictures.drawing import draw
     from storytree.settings import Settings
 
 __version__ = "0.1.0"
-__all__ = ["Settings", "StorytreeError", "analyze", "spark", "summarize"]
+__all__ = ["Settings", "StorytreeError", "analyze", "draw", "spark", "summarize"]
 
-_HOMES = {"analyze": "api", "summarize": "api", "Settings": "settings", "StorytreeError": "errors"}
+_HOMES = {
+    "analyze": "api",
+    "summarize": "api",
+    "draw": "pictures.drawing",
+    "Settings": "settings",
+    "StorytreeError": "errors",
+}
 
 
 def __getattr__(name: str) -> Any:

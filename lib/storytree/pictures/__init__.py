@@ -1,0 +1,1 @@
+"""Drawings of one article's result, built as SVG."""
