@@ -23,15 +23,21 @@ BASE = [
     "wordllama==0.4.0.post1",  # The shipped models learnt from this release's vectors.
 ]
 EXTRAS = {
-    "paper": ["gensim>=4.4", "nltk>=3.9"],
-    "vectors": ["gensim>=4.4"],
+    "connect": ["pyspark[connect]>=4.2,<4.3"],
+    "evaluate": ["nltk>=3.9", "scipy>=1.13"],
+    "paper": ["gensim>=4.4", "nltk>=3.9", "pillow>=10", "scikit-learn>=1.5", "wordfreq>=3.1"],
+    "pictures": ["matplotlib>=3.8", "resvg-py>=0.5", "ripser>=0.6"],
     "torch": ["torch>=2.6"],
+    "train": ["onnx>=1.17", "onnxscript>=0.5", "scikit-learn>=1.5", "torch>=2.9"],
     "transformers": ["sentence-transformers>=5"],
+    "vectors": ["gensim>=4.4"],
 }
 EXTRAS["all"] = sorted({package for packages in EXTRAS.values() for package in packages})
 EXTRAS["dev"] = [
     *EXTRAS["all"],
-    *("build", "deltalake", "hypothesis", "mypy", "pytest", "ripser", "ruff", "scipy", "sumy"),
+    *("build", "mypy", "ruff"),
+    *("hypothesis", "ipykernel", "nbclient", "playwright", "psutil", "pytest"),
+    *("deltalake", "duckdb", "duckdb-extension-delta", "polars", "rouge-score", "sumy"),
 ]
 
 setup(install_requires=BASE, extras_require=EXTRAS)

@@ -17,7 +17,10 @@ def write_jsonl(path, rows):
 
 
 def query(cli, tables, sql):
-    return [json.loads(line) for line in cli("sql", sql, "--tables", tables, "--format", "json").splitlines()]
+    return [
+        json.loads(line)
+        for line in cli("sql", sql, "--tables", tables, "--format", "json").splitlines()
+    ]
 
 
 ARTICLES = read_jsonl(EXAMPLES)

@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from storytree.errors import StorytreeError
+from storytree.formats import kind_of
 from storytree.formats.record import ENCODING_ADVICE, undecodable
 from storytree.options import FORMATS, InputOptions
 from storytree.redaction import redact
 from storytree.terminal import printable
+from storytree.text.html import page_title
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -177,18 +179,12 @@ def say(message: str) -> None:
     print(printable(redact(message)), file=sys.stderr)
 
 
-def analyze_file(args: Namespace, settings: "Settings") -> dict[str, Any]:
-    """The result for the one article in `args.file`, with its `title`."""
-    from storytree.formats import kind_of
-    from storytree.text.html import page_title
-
+def read_article(args: Namespace) -> tuple[str, str | None]:
+    """The text and the title of the one article in `args.file`."""
     kind = kind_of(args.file)
     if kind not in (None, "text", "html"):
         raise StorytreeError(
             f"{args.file} is a table of articles, not one text. Use `storytree run`."
         )
     text = read_text(args.file, args.encoding)
-    title = args.title or (page_title(text) if kind == "html" else None)
-    from storytree.api import analyze_one
-
-    return {"title": title, **analyze_one(text, title, settings)}
+    return text, args.title or (page_title(text) if kind == "html" else None)

@@ -73,17 +73,7 @@ def report(args: Namespace) -> None:
 
 
 def _draw_file(args: Namespace) -> Picture:
-    from storytree.formats import kind_of
-    from storytree.text.html import page_title
-
-    kind = kind_of(args.file)
-    if kind not in (None, "text", "html"):
-        raise StorytreeError(
-            f"{args.file} is a table of articles, not one text. Store it with `storytree run`, "
-            "then draw with --tables and --id."
-        )
-    settings, text = common.settings_of(args), common.read_text(args.file, args.encoding)
-    title = args.title or (page_title(text) if kind == "html" else None)
+    settings, (text, title) = common.settings_of(args), common.read_article(args)
     from storytree.pictures import drawing
 
     return drawing.draw(text, args.kind, title=title, settings=settings)

@@ -33,7 +33,10 @@ def summarize(args: Namespace) -> None:
     """Print one article's key sentences. This needs no Java."""
     given = {key: getattr(args, key) for key in ("sentences", "words", "ratio", "method")}
     changes = {f"summary.{key}": value for key, value in given.items() if value is not None}
-    row = common.analyze_file(args, common.settings_of(args).changed(changes))
+    settings, article = common.settings_of(args).changed(changes), common.read_article(args)
+    from storytree.api import analyze_one
+
+    row = analyze_one(*article, settings)
     if args.json:
         print(json.dumps(row))
     elif not sys.stdout.isatty():

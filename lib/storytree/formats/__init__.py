@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from storytree.formats.delimited import delimited_records
 from storytree.formats.json_values import json_records
 from storytree.formats.record import Record, undecodable
+from storytree.text.html import page_title
 
 KINDS = {
     **dict.fromkeys((".jsonl", ".ndjson", ".jsonlines"), "jsonl"),
@@ -49,8 +50,6 @@ def _document(text: str, kind: str) -> Record:
         return problem
     if kind == "text":
         return Record(None, {"text": text})
-    from storytree.text.html import page_title
-
     return Record(None, {"text": text, "title": page_title(text)})
 
 

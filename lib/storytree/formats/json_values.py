@@ -17,7 +17,7 @@ def json_records(stream: TextIO) -> Iterator[Record]:
     number, first = 0, " "
     while first and not first.strip():
         number, first = number + 1, stream.readline(MAX_DOCUMENT_CHARS + 1).removeprefix("\ufeff")
-    if problem := undecodable(first[:4], number):
+    if problem := undecodable(first[:6], number):
         yield problem
     elif first.lstrip().startswith("[") or first.rstrip().endswith(("{", ",")):
         yield from _objects(first + stream.read(MAX_DOCUMENT_CHARS + 1), number)

@@ -24,7 +24,7 @@ def undecodable(text: str, line: int | None) -> Record | None:
     """A reject, if the text holds bytes that its encoding does not allow."""
     found = None if text.isascii() else _UNDECODED.search(text)
     # UTF-16 without its mark decodes as UTF-8, with a zero byte after each letter.
-    if found or text.count("\0", 0, 40) > 3:
+    if found or text.count("\0", 0, 8) > 2:
         byte = ord(found[0]) & 0xFF if found else 0
         detail = f"the byte 0x{byte:02x} is not text in this encoding; {ENCODING_ADVICE}"
         return Record(line, problem="bad_encoding", detail=detail)

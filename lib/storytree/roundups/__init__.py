@@ -65,3 +65,10 @@ class RoundupClassifier:
             gaps = ((rows[:, None] - weights["support"]) * weights["scale"]) ** 2
             rows = np.exp(-gaps.sum(2))
         return logistic(rows @ weights["weights"] + weights["bias"])
+
+
+def check_methods(methods: list[str]) -> None:
+    if unknown := [method for method in methods if method not in METHODS]:
+        raise StorytreeError(
+            f"There is no method {unknown[0]!r}. Choose from {', '.join(METHODS)}."
+        )

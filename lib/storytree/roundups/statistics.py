@@ -19,9 +19,11 @@ _TITLE_CUES = [
         r"|week in review|and more|and other|morning mail|en bref|l'essentiel|revue de presse)\b",
         r"\b(interview|q&a|timeline|explained|explainer|guide|ratings|takeaways|ways|tips|best"
         r"|how|why|what|who)\b",
+        r";|,.*,|, and\b|, [A-Z]\w+.s\b",  # A list of subjects.
     )
 ]
 _FORMS = (HAS_QUOTE | STARTS_IN_QUOTE, QUESTION, LABELLED, NUMBERED)
+_LONG = 150  # A text of more sentences is judged as an average stretch of this many would be.
 _SURENESS, _PARTS = 7, 11
 _REACH = 12  # A part is compared with this many before it, so that time stays linear.
 
@@ -34,7 +36,9 @@ def story_statistics(signals: Signals, boundaries: Boundaries, _: EmbedderSettin
     forms = [np.add.reduceat(batch.layout & flags > 0, offsets[:-1], dtype=int) for flags in _FORMS]
     titles = [article.title for article in signals.articles]
     columns = [
-        np.log(sizes),
+        np.log(np.minimum(sizes, _LONG)),
+        1 / np.sqrt(sizes + 2),
+        np.log1p(np.add.reduceat(words, offsets[:-1]) / np.diff(cuts.offsets)),
         *_sureness(boundaries.regardless, words, offsets).T,
         *_sureness(boundaries.if_roundup, words, offsets).T,
         *_parts(signals.embedding().vectors, signals.terms, words, *cuts).T,
@@ -62,7 +66,10 @@ def _sureness(probabilities: Floats, words: Ints, offsets: Ints) -> Floats:
             for place in range(3):
                 row[place], value = max(row[place], value), min(row[place], value)
         row[4] = np.log(0.002 + row[3] / (stop - first))
-        row[3], row[5] = np.log(0.2 + row[3]), np.log(0.2 + row[5])
+        stretch = min(1.0, _LONG / (stop - first))
+        row[:3] *= min(1.0, stretch * (1 + row[3]))
+        row[6] *= min(1.0, stretch * (1 + row[3]))
+        row[3], row[5] = np.log(0.2 + row[3] * stretch), np.log(0.2 + row[5] * stretch)
     return rows
 
 
@@ -103,7 +110,7 @@ def _parts(vectors: Floats, terms: Terms, words: Ints, offsets: Ints, spans: Int
                 compared += weight
                 near += weight * dot(centres, part, centres, other)
         row[1] = near / compared if compared else 0.7
-        row[2], row[3] = np.log(len(own)), len(own) > 1
+        row[2], row[3] = np.log(min(len(own), 20)), len(own) > 1
         row[4], row[5] = shares.max(), reach.max() if len(reach) else 1.0
         for kind in range(2):
             row[6 + kind] = np.sqrt(outside[kind] / mass[kind])

@@ -12,10 +12,19 @@ from storytree.sentences.layout import (
     HAS_ADDRESS,
     HAS_QUOTE,
     OPENS_LINE,
+    OPENS_QUOTE,
     STARTS_IN_QUOTE,
     STOPPED,
 )
-from storytree.sentences.phrases import ANYWHERE, AS_CREDIT, AS_LABEL, AT_START, IN_SHORT, PHRASES
+from storytree.sentences.phrases import (
+    ANYWHERE,
+    AS_AGENCY,
+    AS_CREDIT,
+    AS_LABEL,
+    AT_START,
+    IN_SHORT,
+    PHRASES,
+)
 from storytree.text.characters import LOWER
 from storytree.text.lexicon import Lexicon, hash_text
 
@@ -25,7 +34,7 @@ NOTICE, HEADING = 1, 2
 _SHORT_WORDS = 10
 _HEADING_WORDS = 30
 _MAX_LINE_SENTENCES = 4  # A longer line is a paragraph, of which only the sentence is clutter.
-_COLON = ord(":")
+_COLON, _SLASH = map(ord, ":/")
 _WORDS = [(phrase.split(), place) for place, text in PHRASES.items() for phrase in text.split(",")]
 _FIRST_WORDS = frozenset(words[0] for words, _ in _WORDS)
 _BY = np.uint64(hash_text("by"))
@@ -102,7 +111,10 @@ def _match_phrases(
                 colon = last + 1 < stop and chars[word_ends[last]] == _COLON
                 valid = ANYWHERE | (AS_CREDIT if colon else 0)
                 valid |= IN_SHORT if stop - first <= _SHORT_WORDS else 0
-                if word == first:
+                if word > first:
+                    gap = word_ends[word - 1]
+                    valid |= AS_AGENCY if chars[gap] == _SLASH or chars[gap + 1] == _SLASH else 0
+                else:
                     valid |= AT_START | (AS_LABEL if colon or last + 1 == stop else 0)
                 found[sentence] |= places[slot] & valid
     return found
@@ -133,9 +145,9 @@ def _judge(places: Ints, layout: Ints, lengths: Ints) -> Ints:
         short = lengths[sentence] <= _HEADING_WORDS
         spoken = flags & (HAS_QUOTE | STARTS_IN_QUOTE)
         aside = flags & BRACKETED or (flags & HAS_ADDRESS and lengths[sentence] <= 2 * _SHORT_WORDS)
-        if places[sentence] & (AS_LABEL | AS_CREDIT) or (
-            (places[sentence] or aside) and not spoken
-        ):
+        certain = AS_LABEL | AS_CREDIT | AS_AGENCY
+        certain |= 0 if flags & (OPENS_QUOTE | STARTS_IN_QUOTE) else AT_START
+        if places[sentence] & certain or ((places[sentence] or aside) and not spoken):
             clutter[sentence] = NOTICE
         elif short and flags & CLOSES_LINE and sentence == line_start and not flags & STOPPED:
             clutter[sentence] = HEADING

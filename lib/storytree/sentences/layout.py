@@ -43,6 +43,7 @@ _LABEL_WORDS = 4
 _MAX_QUOTE_SENTENCES = 6  # After this many, an open quote is taken to be unclosed.
 _COLON, _AT, _SLASH, _DOT, _BRACKET, _COPYRIGHT = map(ord, ":@/.)©")
 _SINGLE_QUOTES = tuple(map(ord, "'‘’"))
+_DOUBLE_QUOTES = tuple(map(ord, '"”'))
 _GUILLEMETS = tuple(map(ord, "«»"))
 
 
@@ -85,7 +86,10 @@ def find_layout(
                 b = word_starts[word] if word < stop else ends[s]
                 for at in range(a, b):
                     if kinds[at] == QUOTE:
+                        was_open = quote or flags[s] & HAS_QUOTE
                         quote = _after_quote_mark(chars, kinds, at, starts[s], ends[s], quote)
+                        if word == stop and not was_open and chars[at] in _DOUBLE_QUOTES:
+                            flags[s] |= STARTS_IN_QUOTE  # It closes one from a paragraph above.
                         flags[s] |= HAS_QUOTE if quote else 0
                     elif chars[at] == _COLON and at + 1 < b:
                         if chars[at + 1] == _SLASH:

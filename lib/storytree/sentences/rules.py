@@ -184,7 +184,8 @@ def _after_marks(chars: Ints, kinds: Ints, mark: int, b: int) -> int:
         if STOP <= kind <= WIDE_STOP or kind in (CLOSER, INVISIBLE):
             end = at + 1
         elif kind == QUOTE:
-            attached = at == end and not (kinds[mark] == WIDE_STOP and chars[at] == ord("“"))
+            opens = chars[at] == ord("“") and (kinds[mark] == WIDE_STOP or at + 1 == b)
+            attached = at == end and not opens
             if not attached and not (chars[at] == _GUILLEMET and at + 1 < b):
                 break
             end = at + 1

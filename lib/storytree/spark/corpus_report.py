@@ -4,7 +4,6 @@ from collections import Counter
 from typing import Any
 
 from pyspark.errors import PySparkException
-from pyspark.logger import PySparkLogger
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
@@ -42,8 +41,6 @@ def select_articles(tables: Tables, where: str | None, size: int) -> Selection:
     articles = tables.articles()
     if where and "select" in where.lower() and (views := views_in(where)):
         create_views(tables, views)
-    # It would print a bad condition's whole trace, as JSON, above our one line.
-    PySparkLogger.getLogger("SQLQueryContextLogger").disabled = True
     try:
         places, matches = sample_places(articles.where(where) if where else articles, size)
     except PySparkException as error:

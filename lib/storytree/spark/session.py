@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pyspark import SparkConf, SparkContext
+from pyspark.logger import PySparkLogger
 from pyspark.sql import SparkSession, functions
 
 from storytree.errors import StorytreeError
@@ -39,6 +40,8 @@ def get_session(
     master: str | None = None, conf: dict[str, str] | None = None, verbose: bool = False
 ) -> SparkSession:
     conf = conf or {}
+    for name in ("SQLQueryContextLogger", "DataFrameQueryContextLogger"):
+        PySparkLogger.getLogger(name).disabled = not verbose  # They print every error as JSON.
     remote = master if master and master.startswith("sc://") else os.environ.get("SPARK_REMOTE")
     if spark := SparkSession.getActiveSession():
         pass

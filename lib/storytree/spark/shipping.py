@@ -1,31 +1,48 @@
-"""Sends the user's models and vectors to the executors, once for each session."""
+"""Gives a task what the settings name: the user's models and vectors, sent once, and its GPU."""
 
 import shutil
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from pyspark import SparkFiles, TaskContext
 from pyspark.sql import SparkSession
 
-from storytree.files import digest_of, locate
+from storytree import files, gpu
 from storytree.settings import Settings
 from storytree.spark.session import is_local
 from storytree.versions import own_files
 
-_shipped: WeakKeyDictionary[SparkSession, dict[str, tempfile.TemporaryDirectory[str]]] = (
+_sent: WeakKeyDictionary[SparkSession, dict[str, tempfile.TemporaryDirectory[str]]] = (
     WeakKeyDictionary()
 )
 
 
-def ship(spark: SparkSession, settings: Settings) -> dict[str, str]:
-    """For each path in the settings: an absolute path, or the name of an archive on executors."""
-    return {path: ship_folder(spark, _as_folder(locate(path))) for path in own_files(settings)}
+class Shipment(NamedTuple):
+    copies: dict[str, str]  # For each path in the settings, what `ship_folder` returned.
+    has_scheduler: bool
+
+    @classmethod
+    def of(cls, spark: SparkSession, settings: Settings) -> "Shipment":
+        folders = {path: _as_folder(files.locate(path)) for path in own_files(settings)}
+        return cls(
+            {path: ship_folder(spark, own) for path, own in folders.items()}, not is_local(spark)
+        )
+
+    def unpack(self) -> None:
+        """In each task, since a worker's next task may have another GPU."""
+        task = TaskContext.get()
+        devices = task.resources().get("gpu") if task else None
+        gpu.assign((devices.addresses if devices else []) if self.has_scheduler else None)
+        files.local_copies.update({path: shipped_path(name) for path, name in self.copies.items()})
 
 
 def ship_folder(spark: SparkSession, folder: Path) -> str:
+    """An absolute path where the tasks run here, or else the name of an archive on executors."""
     if is_local(spark):
         return str(folder.absolute())
-    name, sent = f"storytree-{digest_of(folder)[:24]}", _shipped.setdefault(spark, {})
+    name, sent = f"storytree-{files.digest_of(folder)[:24]}", _sent.setdefault(spark, {})
     if name not in sent:
         sent[name] = (
             tempfile.TemporaryDirectory()
@@ -36,8 +53,6 @@ def ship_folder(spark: SparkSession, folder: Path) -> str:
 
 
 def shipped_path(name: str) -> str:
-    from pyspark import SparkFiles
-
     return name if Path(name).is_absolute() else SparkFiles.get(name)
 
 

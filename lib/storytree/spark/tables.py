@@ -98,7 +98,7 @@ class Tables:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Check that the folder is ours and, on a local disk, keep other writers out."""
-        self._refuse_foreign()
+        self.refuse_foreign()
         folder = None if is_connect(self.spark) else local_path(self.folder)
         if folder is None:  # There, Delta's own check of each commit does it.
             yield
@@ -119,7 +119,7 @@ class Tables:
                 ) from None
             yield
 
-    def _refuse_foreign(self) -> None:
+    def refuse_foreign(self) -> None:
         if delta_table(self.spark, self.folder) is not None:
             raise StorytreeError(
                 f"{self.folder} is itself a Delta table. --tables names a folder of tables: give the one above it, or a new one."

@@ -6,17 +6,14 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyspark import TaskContext
 from pyspark.sql import Column, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 
-from storytree import files, gpu
 from storytree.errors import StorytreeError
 from storytree.schema import RESULT
 from storytree.settings import Settings
-from storytree.spark.session import is_local
-from storytree.spark.shipping import ship, shipped_path
+from storytree.spark.shipping import Shipment
 
 RESULT_TYPE = from_arrow_schema(RESULT)
 
@@ -42,10 +39,11 @@ def analysis_udf(
 
     Without `echo`, a `text` that is the given one comes back null, which saves sending it twice.
     """
-    copies, has_scheduler = ship(spark, settings), not is_local(spark)
+    shipment = Shipment.of(spark, settings)
 
     def storytree(batches: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
-        return _analyze_batches(batches, settings, copies, has_scheduler, stored, echo)
+        shipment.unpack()
+        return _analyze_batches(batches, settings, stored, echo)
 
     return F.pandas_udf(storytree, RESULT_TYPE)  # type: ignore[call-overload]
 
@@ -73,17 +71,11 @@ def result_columns(
 def _analyze_batches(
     batches: Iterator[Any],
     settings: Settings,
-    copies: dict[str, str],
-    has_scheduler: bool,
     stored: bool,
     echo: bool,
 ) -> Iterator[pd.DataFrame]:
     from storytree.pipeline import pipeline_for
 
-    task = TaskContext.get()
-    devices = task.resources().get("gpu") if task else None
-    gpu.assign((devices.addresses if devices else []) if has_scheduler else None)
-    files.local_copies.update({path: shipped_path(name) for path, name in copies.items()})
     for batch in batches:
         columns = [_strings(column) for column in (batch if isinstance(batch, tuple) else [batch])]
         results = pipeline_for(settings).analyze(*columns, stored=stored).combine_chunks()

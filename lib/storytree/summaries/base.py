@@ -44,6 +44,8 @@ class Ranking(NamedTuple):
 
 
 class Summariser(Protocol):
+    avoids_clutter: bool
+
     def own_counts(self, stories: Stories) -> Ints:
         """Each story's number of sentences when the user sets no length."""
 

@@ -7,6 +7,8 @@ from storytree.summaries.base import Ranking, Stories
 
 
 class Lead:
+    avoids_clutter = False
+
     def own_counts(self, stories: Stories) -> Ints:
         return stories.usual_counts()
 
@@ -19,6 +21,8 @@ class Lead:
 
 class Random:
     """Seeded by the setting and by the story's own words, so that its batch has no say."""
+
+    avoids_clutter = False
 
     def __init__(self, seed: int) -> None:
         self._seed = seed

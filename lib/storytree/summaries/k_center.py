@@ -14,6 +14,8 @@ MAX_STEPS = 2_000_000_000  # Counted, not timed, so that every machine rejects t
 
 
 class KCenter:
+    avoids_clutter = True
+
     def __init__(self, trimmed: bool) -> None:
         self._last_role = LEAF if trimmed else IRRELEVANT
 

@@ -20,6 +20,8 @@ def reserve_priorities(forest: Forest) -> Floats:
 
 
 class SalientLeaves:
+    avoids_clutter = True
+
     def own_counts(self, stories: Stories) -> Ints:
         return stories.paper_counts()
 

@@ -14,6 +14,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from storytree.arrays import Floats
 from storytree.boundaries.compact_network import CompactNetwork
 from storytree.boundaries.features import MEASURES, WIDTH, boundary_features
+from storytree.errors import StorytreeError
 from storytree.model import Model, save_model
 from storytree.progress import tracked
 from storytree.training.corpus import Example, signal_batches, start_sentences
@@ -27,7 +28,7 @@ from storytree.training.torch_tools import (
     weights_of,
 )
 
-_MAX_SENTENCES = 200
+_MIN_SOURCES, _MAX_ARTICLES, _MAX_SENTENCES = 5, 80_000, 200
 _UNKNOWN = -1
 
 
@@ -39,9 +40,15 @@ class Lesson(NamedTuple):
 class CompactTrainer:
     """Learns from the synthetic roundups once; `fit` then adapts a copy to real ones."""
 
-    def __init__(self, topical: Sequence[Example], articles: int, steps: int, seed: int) -> None:
+    def __init__(self, topical: Sequence[Example], steps: int, seed: int) -> None:
         torch.manual_seed(seed)
         self._rng, self._steps = np.random.default_rng(seed), steps
+        if len(topical) < _MIN_SOURCES:
+            raise StorytreeError(
+                f"A detector learns from half of the articles that have no label, here {len(topical)}, "
+                f"and needs {_MIN_SOURCES} or more. Add a file of ordinary articles."
+            )
+        articles = min(10 * steps, _MAX_ARTICLES)
         synthesiser = Synthesiser(topical, seed)
         examples = [synthesiser.example() for _ in tracked(range(articles), "Building roundups")]
         self._synthetic = _lessons(examples)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from storytree.arrays import Ints, offsets_of
+from storytree.arrays import Floats, Ints, offsets_of
 from storytree.errors import StorytreeError, UnusableArticleError
 from storytree.sentences import Batch, Reader
 from storytree.settings import TextSettings
@@ -78,6 +78,13 @@ def _from_sentences(row: Mapping[str, Any]) -> Example:
     units = offsets_of(list(map(len, lines)))[:-1]
     article, starts = Article("".join(lines), "", "en"), units[row["starts"]].tolist()
     return Example(article, True, starts, str(row.get("id")), labelled=True, units=units.tolist())
+
+
+def rarity(kinds: Sequence[str]) -> Floats:
+    """A weight for each example, from 1 to 4, so that a small kind is not drowned out."""
+    _, index, sizes = np.unique(kinds, return_inverse=True, return_counts=True)
+    weights: Floats = np.minimum(np.sqrt(sizes.max() / sizes), 4)[index]
+    return weights
 
 
 def signal_batches(

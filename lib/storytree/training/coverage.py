@@ -1,6 +1,5 @@
 """Fits the `coverage` summariser to articles and their reference summaries."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -10,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from storytree.arrays import Floats, Hashes, Ints, spread
+from storytree.arrays import Floats, Hashes, Ints
 from storytree.errors import StorytreeError
 from storytree.model import Model, save_model
 from storytree.signals import Signals
@@ -19,7 +18,7 @@ from storytree.summaries.coverage.priors import MIN_ARTICLES, prior_columns
 from storytree.summaries.coverage.search import REPEATS
 from storytree.summaries.coverage.sentences import sentence_features
 from storytree.summaries.coverage.stems import PRIORS, Stems, stem_keys, story_stems
-from storytree.training.corpus import Example, signal_batches
+from storytree.training.corpus import Example, rarity, signal_batches
 from storytree.training.torch_tools import export, optimise, standardise
 
 MIN_EXAMPLES = 20
@@ -33,7 +32,6 @@ class Lesson(NamedTuple):
     keys: Hashes  # For each stem.
     uses: Ints  # For each stem, how often the reference has it.
     shares: Floats  # For each sentence, the shares of its word pairs and words in the reference.
-    importance: Floats  # For each article.
 
 
 def train_coverage(examples: Sequence[Example], folder: Path, seed: int = 0) -> Model:
@@ -45,15 +43,15 @@ def train_coverage(examples: Sequence[Example], folder: Path, seed: int = 0) -> 
             f"Give at least {MIN_EXAMPLES}, and better some thousands."
         )
     torch.manual_seed(seed)
-    sizes = Counter(example.topic for example in examples)
-    lessons = [_lesson(signals, batch, sizes) for signals, batch in signal_batches(examples)]
+    weights = rarity([example.topic for example in examples])
+    lessons = [_lesson(signals, batch) for signals, batch in signal_batches(examples)]
     rows = np.concatenate([lesson.stems.rows for lesson in lessons])
     uses = np.concatenate([lesson.uses for lesson in lessons])
     table = _add_priors(rows, np.concatenate([lesson.keys for lesson in lessons]), uses > 0)
     known = np.random.default_rng(seed).random(len(rows)) > _FORGOTTEN
     shown = rows.copy()
     shown[:, -PRIORS:] *= known[:, None]
-    importance = np.concatenate([spread(one.importance, one.stems.offsets) for one in lessons])
+    importance = weights.repeat(np.concatenate([np.diff(one.stems.offsets) for one in lessons]))
     stem_network = _fit(shown, uses[:, None] > np.arange(REPEATS), importance, 48, 6, 2048)
 
     features, done = [], 0
@@ -63,9 +61,7 @@ def train_coverage(examples: Sequence[Example], folder: Path, seed: int = 0) -> 
         features.append(sentence_features(signals, spans, stems, chances))
         done += len(stems.rows)
     sentences = np.concatenate(features)
-    importance = np.concatenate(
-        [spread(one.importance, one.signals.batch.offsets) for one in lessons]
-    )
+    importance = weights.repeat(np.concatenate([np.diff(one.spans)[:, 0] for one in lessons]))
     shares = np.concatenate([lesson.shares for lesson in lessons])
     sentence_network = _fit(sentences, shares, importance, 32, 8, 512)
 
@@ -74,7 +70,7 @@ def train_coverage(examples: Sequence[Example], folder: Path, seed: int = 0) -> 
     return save_model(folder, "summaries", "coverage", table)
 
 
-def _lesson(signals: Signals, examples: Sequence[Example], sizes: Counter[str]) -> Lesson:
+def _lesson(signals: Signals, examples: Sequence[Example]) -> Lesson:
     batch = signals.batch
     spans = np.stack([batch.offsets[:-1], batch.offsets[1:]], 1)
     stems, lexicon = story_stems(signals, spans), batch.tokens.lexicon
@@ -93,8 +89,7 @@ def _lesson(signals: Signals, examples: Sequence[Example], sizes: Counter[str]) 
         hits[a:b, 1] = counts > 0
     hits[batch.word_offsets[:-1], 0] = 0
     shares = np.add.reduceat(hits, batch.word_offsets[:-1]) / np.diff(batch.word_offsets)[:, None]
-    importance = np.array([sizes[example.topic] ** -0.5 for example in examples])
-    return Lesson(signals, spans, stems, keys[stems.first_words], uses, shares, importance)
+    return Lesson(signals, spans, stems, keys[stems.first_words], uses, shares)
 
 
 def _add_priors(rows: Floats, keys: Hashes, hits: Ints) -> dict[str, Floats | Hashes]:

@@ -10,12 +10,13 @@ from storytree.arrays import Bools, Floats
 from storytree.boundaries import Detector
 from storytree.model import Model
 from storytree.settings import EmbedderSettings
-from storytree.training.corpus import Example
+from storytree.training.corpus import Example, rarity
 from storytree.training.roundups import fit_roundups, roundup_features
 from storytree.training.synthetic import Synthesiser
 
+DEFAULT = "statistics"
 _SYNTHETIC = 3000
-_ORDINARY_WEIGHT, _SYNTHETIC_WEIGHT = 0.4, 0.05
+_ORDINARY_WEIGHT, _SYNTHETIC_WEIGHT = 0.3, 0.02
 _MIN_FOR_LANGUAGE = 100
 
 
@@ -55,17 +56,16 @@ def curriculum(
 
     The default also sees them without titles and lines, and sees what a real feed mostly holds.
     """
-    parts = [(list(labelled), 1.0)]
-    if method == "statistics":
-        parts += [([e.bare() for e in labelled], 1.0), (list(ordinary), _ORDINARY_WEIGHT)]
-        if ordinary:
-            synthesiser = Synthesiser(ordinary, seed)
-            count = min(_SYNTHETIC, len(ordinary))
-            made = [synthesiser.example() for _ in range(count)]
-            parts.append(([e for e in made if e.is_roundup], _SYNTHETIC_WEIGHT))
-            parts.append(([e for e in made if not e.is_roundup], _ORDINARY_WEIGHT))
-    examples = [example for part, _ in parts for example in part]
-    return Curriculum(examples, np.concatenate([np.full(len(part), w) for part, w in parts]))
+    lessons = [(example, 1.0) for example in labelled]
+    if method == DEFAULT:
+        lessons += [(example.bare(), 1.0) for example in labelled]
+    if method == DEFAULT and ordinary:
+        rarities = rarity([example.source for example in ordinary])
+        lessons += zip(ordinary, _ORDINARY_WEIGHT * rarities, strict=True)
+        synthesiser = Synthesiser(ordinary, seed)
+        made = [synthesiser.example() for _ in range(min(_SYNTHETIC, len(ordinary)))]
+        lessons += [(e, _SYNTHETIC_WEIGHT if e.is_roundup else _ORDINARY_WEIGHT) for e in made]
+    return Curriculum([example for example, _ in lessons], np.array([w for _, w in lessons]))
 
 
 def train_roundups(

@@ -1,6 +1,5 @@
 """Users' word2vec, GloVe and fastText files, read through gensim and then memory-mapped."""
 
-import os
 import re
 import tempfile
 from pathlib import Path
@@ -91,7 +90,7 @@ def mappable(path: Path) -> Path:
             words = (str(word).replace("\n", " ") for word in keyed.index_to_key)
             (staged / _WORDS).write_bytes("\n".join(words).encode())
             try:
-                os.rename(staged, folder)
+                staged.rename(folder)
             except OSError:
                 if not folder.exists():  # Otherwise another process got there first.
                     raise

@@ -1,8 +1,9 @@
 """The default vectors: WordLlama's token table, summed over each word's subwords."""
 
 from functools import cache
+from hashlib import blake2b
 from importlib.util import find_spec
-from itertools import chain
+from itertools import chain, compress
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +13,11 @@ from tokenizers import Tokenizer
 from storytree.arrays import Floats, offsets_of
 from storytree.errors import StorytreeError
 from storytree.sentences import Batch
-from storytree.text.lexicon import Lexicon
+from storytree.text.lexicon import Lexicon, Word
 from storytree.vectors.base import WordEmbedder, WordVectors
 
 DIMENSIONS = 128  # The table was trained so that its leading dimensions stand alone.
+_KNOWN_LANGUAGES, _AFTER_LATIN = ("en", "fr"), "\u0250"
 
 
 @cache
@@ -32,10 +34,19 @@ def _subwords() -> tuple[Tokenizer, Floats]:
 
 def static_vectors(lexicon: Lexicon, new: slice) -> Floats:
     """A lexicon column with each word's vector."""
-    tokenizer, table = _subwords()
     words = lexicon.words[new]
-    if not words:
-        return np.zeros((0, DIMENSIONS), np.float32)
+    known = np.array(
+        [w.language in _KNOWN_LANGUAGES and w.lower < _AFTER_LATIN for w in words], np.bool_
+    )
+    vectors = np.zeros((len(words), DIMENSIONS), np.float32)
+    for rows, vectors_of in ((known, _from_subwords), (~known, _from_hashes)):
+        if rows.any():
+            vectors[rows] = vectors_of(list(compress(words, rows.tolist())))
+    return vectors
+
+
+def _from_subwords(words: list[Word]) -> Floats:
+    tokenizer, table = _subwords()
     # Shouted words fall into meaningless pieces; short ones are mostly acronyms.
     spellings = (
         w.lower if len(w.lower) > 4 and w.spelling.isupper() else w.spelling for w in words
@@ -43,6 +54,21 @@ def static_vectors(lexicon: Lexicon, new: slice) -> Floats:
     pieces = [[token.id for token in tokenizer.model.tokenize(f"▁{word}")] for word in spellings]
     rows = table[list(chain.from_iterable(pieces))].astype(np.float32)
     return np.add.reduceat(rows, offsets_of(list(map(len, pieces)))[:-1])
+
+
+def _from_hashes(words: list[Word]) -> Floats:
+    """A random direction for each stem, so that sentences are as alike as their words are.
+
+    The table cuts other languages into letters, which would make all their sentences alike.
+    """
+    digests = b"".join(
+        blake2b(w.stem.encode(), digest_size=DIMENSIONS // 8).digest() for w in words
+    )
+    signs = np.unpackbits(np.frombuffer(digests, np.uint8)).reshape(-1, DIMENSIONS) * 2.0 - 1
+    # Short words are the frequent ones, and say less.
+    sizes = np.array([min(len(word.lower.encode()), 7) for word in words])
+    vectors: Floats = signs * sizes[:, None] / 6
+    return vectors
 
 
 def informativeness(lexicon: Lexicon, new: slice) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from storytree.arrays import Bools, Floats, Ints, compiled
-from storytree.sentences.layout import ENDS_IN_COLON, ENDS_IN_QUOTE, STARTS_IN_QUOTE
+from storytree.sentences.layout import ENDS_IN_COLON, ENDS_IN_QUOTE, QUESTION, STARTS_IN_QUOTE
 from storytree.signals import Signals
 from storytree.text.lexicon import Lexicon
 
@@ -42,12 +42,13 @@ def needs_of(signals: Signals, places: Ints) -> Ints:
 def context_share(needs: int, opens: bool, has_previous: bool, has_next: bool) -> float:
     """The share of its worth that a sentence keeps at this place in a summary."""
     if (needs & NEEDS_PREVIOUS and not has_previous) or (needs & NEEDS_NEXT and not has_next):
-        return 0.65
+        return 0.45
     if needs & POINTS_BACK and not has_previous:
-        return 0.4 if opens else 0.88
+        return 0.35 if opens else 0.85
     return 1.0
 
 
 def flaws_of(signals: Signals) -> Floats:
     """The share of its worth that a sentence keeps wherever it stands."""
-    return np.array([1.0, 0.01, 0.05])[signals.clutter]
+    asks = signals.batch.layout & QUESTION > 0
+    return np.array([1.0, 0.01, 0.05])[signals.clutter] * np.where(asks, 0.75, 1)

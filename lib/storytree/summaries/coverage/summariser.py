@@ -14,6 +14,8 @@ from storytree.text.lexicon import Lexicon
 
 
 class Coverage:
+    avoids_clutter = True
+
     def __init__(self, model: Model, readable: bool) -> None:
         self._keys, self._priors = model.weights["keys"], model.weights["priors"]
         self._stems, self._sentences = model.network("stems"), model.network("sentences")

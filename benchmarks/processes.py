@@ -1,0 +1,178 @@
+"""Benchmarks that run whole processes."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import psutil
+import pyarrow.parquet as pq
+
+from benchmarks.corpus import Corpus
+
+ROOT = Path(__file__).parent.parent
+BIN = Path(sys.executable).parent
+EXAMPLES = ROOT / "examples" / "articles.jsonl"
+ROWS, WARM_UP = 100_000, 2000
+
+
+class Usage(NamedTuple):
+    seconds: float
+    output: str
+    worker_mb: int
+    jvm_mb: int
+
+
+def measure(*command: object, watch: bool = True) -> Usage:
+    peaks = {"pyspark.daemon": 0, "SparkSubmit": 0}
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as log:
+        started = time.monotonic()
+        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=log, cwd=ROOT)
+        while watch and process.poll() is None:
+            with suppress(psutil.Error, subprocess.TimeoutExpired):
+                for child in psutil.Process(process.pid).children(recursive=True):
+                    for name in peaks:
+                        if name in " ".join(child.cmdline()):
+                            peaks[name] = max(peaks[name], child.memory_info().rss >> 20)
+                process.wait(1)
+        code, seconds = process.wait(), time.monotonic() - started
+        output.seek(0)
+        log.seek(0)
+        if code:
+            raise SystemExit(f"{command} failed:\n{log.read()}")
+        return Usage(seconds, output.read(), *peaks.values())
+
+
+def _storytree(*arguments: object) -> Usage:
+    return measure(BIN / "storytree", *arguments)
+
+
+def _rate(corpus: Corpus, kind: str, path: Path, count: int, master: str = "local[2]") -> float:
+    with tempfile.TemporaryDirectory(dir=corpus.scratch) as folder:
+        job = (sys.executable, "-m", "benchmarks.spark_job", kind, master, folder)
+        usage = measure(*job, corpus.parquet(WARM_UP // (10 if kind == "sumy" else 1)), path)
+    seconds = float(usage.output.split()[-1])
+    print(
+        f"{kind} on {master}, {path.name}: {count / seconds:,.0f} articles/s; start-up and "
+        f"warm-up {usage.seconds - seconds:.0f} s; Python worker {usage.worker_mb} MB",
+        flush=True,
+    )
+    return count / seconds
+
+
+def job(corpus: Corpus) -> None:
+    print(f"{sum(map(len, corpus.texts)) / len(corpus.texts):,.0f} characters an article")
+    sizes = {"storytree": ROWS, "floor": ROWS, "sumy": ROWS // 10}
+    ours, floor, sumy = (_rate(corpus, kind, corpus.parquet(n), n) for kind, n in sizes.items())
+    print(f"{ours / sumy:.1f} times sumy's LexRank, {ours / floor:.0%} of the floor")
+
+
+def inputs(corpus: Corpus) -> None:
+    base = _rate(corpus, "storytree", corpus.parquet(ROWS), ROWS)
+    rates = {"SQL function": _rate(corpus, "sql", corpus.parquet(ROWS), ROWS)}
+    for suffix in ("jsonl", "csv"):
+        rates[suffix] = _rate(corpus, "storytree", corpus.one_file(ROWS, suffix), ROWS)
+    print(", ".join(f"{name} {rate / base:.0%}" for name, rate in rates.items()))
+
+
+def cores(corpus: Corpus) -> None:
+    half = ROWS // 2
+    one, two = (
+        _rate(corpus, "storytree", corpus.parquet(half), half, f"local[{n}]") for n in (1, 2)
+    )
+    print(f"local[2] is {two / one:.2f} times local[1]")
+
+
+def small(corpus: Corpus) -> None:
+    ours, bare = [], []
+    for turn in range(3):
+        ours.append(
+            _storytree("run", EXAMPLES, "--tables", corpus.scratch / f"small{turn}").seconds
+        )
+        bare.append(
+            measure(
+                sys.executable,
+                "-m",
+                "benchmarks.bare_job",
+                EXAMPLES,
+                corpus.scratch / f"bare{turn}",
+            ).seconds
+        )
+    print(
+        f"30 articles: {median(ours):.1f} s, {median(ours) / median(bare):.2f} times a bare job's {median(bare):.1f} s"
+    )
+
+
+def archive(corpus: Corpus) -> None:
+    """A tenfold backfill, then one night on top of it and on nothing."""
+    tables, times = corpus.scratch / "archive", []
+    for count in (ROWS, 10 * ROWS):
+        shutil.rmtree(tables, ignore_errors=True)
+        usage = _storytree("run", corpus.parquet(count), "--tables", tables)
+        size = sum(file.stat().st_size for file in tables.glob("articles/*.parquet")) / count
+        times.append(usage.seconds)
+        print(
+            f"{count:,}: {usage.seconds:.0f} s; Python worker {usage.worker_mb} MB; "
+            f"JVM {usage.jvm_mb} MB; {size:,.0f} bytes an article",
+            flush=True,
+        )
+    print(f"ten times the articles take {times[1] / times[0]:.1f} times as long")
+    night = corpus.parquet(9900, first=10 * ROWS)
+    pq.write_table(
+        corpus.rows(range(0, 10 * ROWS, ROWS // 10), " Corrected."), night / "fixes.parquet"
+    )
+    full, empty = (
+        _storytree("run", night, "--tables", folder).seconds
+        for folder in (tables, corpus.scratch / "empty")
+    )
+    print(
+        f"a night: {full:.1f} s on the archive, {full / empty:.2f} times the {empty:.1f} s on nothing"
+    )
+    report = _storytree("report", "--tables", tables, "-o", corpus.scratch / "report.html")
+    print(f"report on the archive: {report.seconds:.1f} s")
+
+
+def tools(corpus: Corpus) -> None:
+    """The other commands, each as a whole process."""
+    topical, summaries = (
+        corpus.data / "roundups/topical.parquet",
+        corpus.data / "summaries/cnndm-train.parquet",
+    )
+    tables, model = ("--tables", corpus.scratch / "tools"), corpus.scratch / "topics"
+    commands = {
+        "run, 10,850 articles": ("run", topical, "--keep", "topic", *tables),
+        "train classifier": (
+            "train",
+            "classifier",
+            "--label-column",
+            "topic",
+            "-o",
+            model,
+            *tables,
+        ),
+        "classify": ("classify", "--model", model, *tables),
+        "sql": ("sql", "SELECT count(*) FROM stories", *tables),
+        "report": ("report", "-o", corpus.scratch / "report.html", *tables),
+        "draw": ("draw", ROOT / "examples/article.txt", "-o", corpus.scratch / "tree.svg"),
+        "evaluate summaries, 7,965 articles": ("evaluate", "summaries", summaries),
+    }
+    for name, arguments in commands.items():
+        print(f"{name}: {_storytree(*arguments).seconds:.1f} s", flush=True)
+
+
+def command(corpus: Corpus) -> None:
+    article = corpus.scratch / "article.txt"
+    article.write_text(min(corpus.texts, key=lambda text: abs(len(text) - 4000)))
+    commands = {
+        "storytree summarize": (BIN / "storytree", "summarize", article),
+        "sumy lex-rank": (BIN / "sumy", "lex-rank", "--length=3", f"--file={article}"),
+        "storytree --help": (BIN / "storytree", "--help"),
+    }
+    turns = [[measure(*own, watch=False).seconds for own in commands.values()] for _ in range(8)]
+    for name, seconds in zip(commands, zip(*turns[1:], strict=True), strict=True):
+        print(f"{name}: {median(seconds):.2f} s")
