@@ -1,5 +1,7 @@
 import json
 import shutil
+from importlib.util import find_spec
+from pathlib import Path
 
 import duckdb
 import polars
@@ -149,10 +151,7 @@ def test_nights_do_only_new_work(night, cli, spark, monkeypatch):
     # Other engines must honour the deletion vectors that those corrections left.
     path = str(night.tables / "articles")
     assert sorted(polars.read_delta(path).select("id", "summary", "desk").rows()) == expected
-    from pathlib import Path
-
-    from duckdb_extension_delta import __file__ as package
-
+    package = find_spec("duckdb_extension_delta").origin
     duckdb.load_extension(str(next(Path(package).parent.rglob("*.duckdb_extension"))))
     assert (
         duckdb.execute("SELECT id, summary, desk FROM delta_scan(?) ORDER BY id", [path]).fetchall()

@@ -18,7 +18,7 @@ def print_figures(figures: Sequence[Figure]) -> None:
         cells = {(figure.method, figure.metric): _cell(figure) for figure in own}
         sizes = {figure.method: figure.articles for figure in own}
         metrics = list(dict.fromkeys(figure.metric for figure in own))
-        table = Table(Text(setup), "n", *metrics, box=box.SIMPLE_HEAD, pad_edge=False)
+        table = Table(setup, "n", *metrics, box=box.SIMPLE_HEAD, pad_edge=False)
         for method, size in sizes.items():
             table.add_row(
                 Text(printable(method)),

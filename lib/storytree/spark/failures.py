@@ -7,7 +7,8 @@ from storytree.redaction import redact
 
 _OURS = re.compile(r"^(?:.*: )?storytree\.errors\.StorytreeError: (.+)", re.M)
 _CONFLICT = re.compile(
-    r"DELTA_CONCURRENT|Concurrent\w+Exception|ProtocolChanged|MetadataChanged|TABLE_OR_VIEW_ALREADY_EXISTS"
+    r"\[(DELTA_(CONCURRENT|PROTOCOL_CHANGED|METADATA_CHANGED|LOG_ALREADY|TABLE_ALREADY)"
+    r"|TABLE_OR_VIEW_ALREADY_EXISTS)"
 )
 _CAUSE = re.compile(r"^(?:Caused by: |: )?[\w.$]+(?:Error|Exception): (.+)", re.M)
 
@@ -18,7 +19,7 @@ def explained(error: BaseException) -> BaseException:
         return error
     if found := _OURS.search(str(error)):
         return StorytreeError(found[1])
-    if _CONFLICT.search(f"{type(error).__name__} {error}"):
+    if _CONFLICT.search(str(error)):
         return TablesBusyError(
             "Another writer changed the tables during this command. Nothing is stored twice; run it again."
         )

@@ -21,6 +21,8 @@ _SQL = {
     "spark.sql.parquet.compression.codec": "zstd",
     "spark.sql.legacy.parquet.nanosAsLong": "true",
     "spark.sql.parquet.datetimeRebaseModeInWrite": "CORRECTED",
+    # Delta's parser does not pass on a query's parameters in the newer way.
+    "spark.sql.legacy.parameterSubstitution.constantsOnly": "true",
     "spark.sql.mapKeyDedupPolicy": "LAST_WIN",
     # Filters that Spark infers would parse each JSON line again.
     "spark.sql.constraintPropagation.enabled": "false",
@@ -33,6 +35,8 @@ _SQL = {
     "spark.sql.parquet.columnarReaderBatchSize": "512",
     # Results are stored before a merge reads them, so Delta need not copy them again.
     "spark.databricks.delta.merge.materializeSource": "none",
+    "spark.databricks.delta.merge.materializeCachedSource": "false",
+    "spark.databricks.delta.merge.failSourceCachedAfterMaterialization": "false",
 }
 
 
@@ -53,7 +57,9 @@ def get_session(
         check_gpu_amount(master or "local", conf)
         quiet = {"spark.ui.showConsoleProgress": "false", "spark.app.name": "storytree"}
         spark = SparkSession(start_context(master, _DELTA | quiet | conf, verbose))
-    for key, value in _SQL.items():
+    # Listing files, as VACUUM does, would otherwise take 10,000 tasks however few there are.
+    listing = {"spark.sql.sources.parallelPartitionDiscovery.parallelism": str(4 * cores_of(spark))}
+    for key, value in (_SQL | listing).items():
         spark.conf.set(key, conf.get(key, value))
     return spark
 

@@ -2,9 +2,11 @@
 
 from collections import Counter
 
+from pyspark import StorageLevel
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
+from storytree.spark.session import is_local
 from storytree.spark.sql_text import column
 from storytree.spark.tables import Tables
 
@@ -17,7 +19,7 @@ NEW, CHANGED, RETAGGED, UNCHANGED, DUPLICATE = (
     "duplicate",
 )
 FATES = (NEW, CHANGED, RETAGGED, UNCHANGED, DUPLICATE)  # Any other is a reason for rejection.
-_BROADCAST_ROWS = 500_000
+_BROADCAST_ROWS = 2_000_000
 
 
 class Plan:
@@ -26,7 +28,11 @@ class Plan:
         self._rows = rows.withColumn(
             "kept_hash", _hash([F.col("kept").getField(n) for n in self.kept])
         )
-        self._fates = self._decide(tables, settings_hash).persist()
+        self._rows = self._rows.withColumn("version", F.xxhash64("id", "input_hash", "kept_hash"))
+        # Cut from its sources, or Spark would decide again after each commit. A second copy
+        # outlives a lost executor.
+        level = StorageLevel(True, True, False, False, 1 if is_local(tables.spark) else 2)
+        self._fates = self._decide(tables, settings_hash).localCheckpoint(storageLevel=level)
         totals = self._fates.groupBy("fate").agg(F.count("*"), F.sum("bytes")).collect()
         self.counts = Counter({fate: count for fate, count, _ in totals})
         self.bytes = Counter({fate: size or 0 for fate, _, size in totals})
@@ -65,9 +71,7 @@ class Plan:
             )
         fate = fate.otherwise(NEW if articles is None else UNCHANGED).alias("fate")
         detail = F.col("fault")[1].alias("detail")
-        return keys.select(
-            shown_id.alias("id"), "input_hash", "kept_hash", "bytes", "source", "line", fate, detail
-        )
+        return keys.select(shown_id.alias("id"), "version", "bytes", "source", "line", fate, detail)
 
     def _stored(self, articles: DataFrame, settings_hash: str) -> DataFrame:
         present = {name.lower() for name in articles.columns}
@@ -85,19 +89,13 @@ class Plan:
 
     def rows(self, *fates: str) -> DataFrame:
         """The whole rows with these fates, and any identical copies of them."""
-        if self.count(*fates) == self.counts.total() and not self.counts[CHANGED]:
-            return self._rows.withColumn("fate", F.lit(fates[0]))
-        keys = ["id", "input_hash", "kept_hash"]
-        wanted = self._fates.where(F.col("fate").isin(*fates)).select(*keys, "fate")
+        wanted = self._fates.where(F.col("fate").isin(*fates)).select("version", "fate")
         small = self.count(*fates) <= _BROADCAST_ROWS
-        return self._rows.join(F.broadcast(wanted) if small else wanted, keys, "inner")
+        return self._rows.join(F.broadcast(wanted) if small else wanted, "version", "inner")
 
     def rejects(self) -> DataFrame:
         rejected = self._fates.where(~F.col("fate").isin(*FATES))
         return rejected.select("id", F.col("fate").alias("reason"), "detail", "source", "line")
-
-    def release(self) -> None:
-        self._fates.unpersist()
 
 
 def _hash(values: list[Column]) -> Column:

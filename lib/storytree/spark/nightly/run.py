@@ -41,7 +41,6 @@ def run(
                 plan, tables, journal, settings, options, reading.order_column is not None
             )
         finally:
-            plan.release()
             for source in sources:
                 source.release()
 

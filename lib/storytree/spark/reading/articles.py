@@ -138,7 +138,7 @@ def _rows(
         text.alias("text"),
         language.alias("input_language"),
         order.alias("input_order"),
-        F.xxhash64(*content).alias("input_hash"),
+        F.xxhash64(*content, origin["problem"]).alias("input_hash"),
         F.struct(*values).alias("kept"),
         origin["source"].alias("source"),
         origin["line"].alias("line"),

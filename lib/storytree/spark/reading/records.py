@@ -27,7 +27,8 @@ def record_source(
     frame = _parsed(records) if is_json else records
 
     def as_text(name: str) -> Column:
-        return F.try_element_at("fields", F.lit(name))
+        value = F.try_element_at("fields", F.lit(name))
+        return _as_written(value, name) if is_json else value
 
     def as_typed(name: str) -> Column:
         if not is_json:
@@ -85,6 +86,16 @@ def _parsed(records: DataFrame) -> DataFrame:
             "detail": F.coalesce("detail", F.when(broken, excerpt)),
         }
     )
+
+
+def _as_written(value: Column, name: str) -> Column:
+    """Spark's parser writes 1.10 as 1.1 and 007 as 7, so a number is looked up in its line."""
+    written = F.regexp_extract("json", rf'"{re.escape(name)}"\s*:\s*(-?[\d.eE+-]+)', 1)
+    is_number = (F.octet_length(value) < 30) & value.rlike(r"^-?\d[\d.E-]*$")
+    same = written.try_cast("double") == value.try_cast("double")
+    # Long integers that differ may be equal as doubles, and Spark keeps those as they are.
+    differs = written.rlike(r"^-?0|[.eE]")
+    return F.when(is_number & differs & same, written).otherwise(value)
 
 
 def _json_type(frame: DataFrame, name: str) -> str:
