@@ -37,7 +37,14 @@ EXTRAS["dev"] = [
     *EXTRAS["all"],
     *("build", "mypy", "ruff"),
     *("hypothesis", "ipykernel", "nbclient", "playwright", "psutil", "pytest"),
-    *("deltalake", "duckdb==1.5.5", "duckdb-extension-delta==1.5.5", "polars", "rouge-score", "sumy"),
+    *(
+        "deltalake",
+        "duckdb==1.5.5",
+        "duckdb-extension-delta==1.5.5",
+        "polars",
+        "rouge-score",
+        "sumy",
+    ),
 ]
 
 setup(install_requires=BASE, extras_require=EXTRAS)

@@ -61,7 +61,8 @@ def main() -> None:
             gpu_rate, found = _run(load_detector(model, on_gpu=True), examples)
             gap = np.abs(found[: len(expected)] - expected).max()
             print(
-                f"{model.method}: GPU {gpu_rate:,.0f} articles/s, CPU {cpu_rate:,.0f}; largest gap {gap:.1e}"
+                f"{model.method}: GPU {gpu_rate:,.0f} articles/s, CPU {cpu_rate:,.0f}; largest "
+                f"gap {gap:.1e}"
             )
             if gap > TOLERANCE:
                 raise SystemExit(f"The GPU's probabilities differ by more than {TOLERANCE}.")

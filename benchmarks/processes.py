@@ -104,7 +104,8 @@ def small(corpus: Corpus) -> None:
             ).seconds
         )
     print(
-        f"30 articles: {median(ours):.1f} s, {median(ours) / median(bare):.2f} times a bare job's {median(bare):.1f} s"
+        f"30 articles: {median(ours):.1f} s, {median(ours) / median(bare):.2f} times a bare job's "
+        f"{median(bare):.1f} s"
     )
 
 
@@ -131,7 +132,8 @@ def archive(corpus: Corpus) -> None:
         for folder in (tables, corpus.scratch / "empty")
     )
     print(
-        f"a night: {full:.1f} s on the archive, {full / empty:.2f} times the {empty:.1f} s on nothing"
+        f"a night: {full:.1f} s on the archive, {full / empty:.2f} times the {empty:.1f} s on "
+        "nothing"
     )
     report = _storytree("report", "--tables", tables, "-o", corpus.scratch / "report.html")
     print(f"report on the archive: {report.seconds:.1f} s")

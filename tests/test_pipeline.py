@@ -154,7 +154,10 @@ def test_mistakes_are_named(call, message):
 
 def test_the_default_pipeline_needs_no_extra_and_no_spark():
     heavy = ("torch", "gensim", "nltk", "sklearn", "pyspark", "ripser")
-    script = f"import sys; sys.modules.update(dict.fromkeys({heavy})); import storytree; print(storytree.summarize('It works.'))"
+    script = (
+        f"import sys; sys.modules.update(dict.fromkeys({heavy})); import storytree; "
+        "print(storytree.summarize('It works.'))"
+    )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "['It works.']\n"
 
 

@@ -7,20 +7,15 @@ import duckdb
 import polars
 import pyarrow as pa
 import pytest
-from deltalake import DeltaTable, QueryBuilder, write_deltalake
+from deltalake import DeltaTable, write_deltalake
 
 import storytree
 from storytree.schema import RESULT
 from storytree.spark.nightly import store
 from storytree.spark.table_schemas import COUNTS
-from support import ARTICLES, EXAMPLES, query, write_jsonl
+from support import ARTICLES, EXAMPLES, query, stored, write_jsonl
 
 RESULTS = [name for name in RESULT.names if name != "error"]
-
-
-def stored(tables, table="articles"):
-    reader = QueryBuilder().register("t", DeltaTable(tables / table)).execute("SELECT * FROM t")
-    return sorted(pa.table(reader.read_all()).to_pylist(), key=lambda row: row.get("id") or "")
 
 
 def last_counts(tables):
@@ -119,10 +114,10 @@ def test_sql_output_is_inert_and_errors_are_short(cli, example_tables):
 def test_nights_do_only_new_work(night, cli, spark, monkeypatch):
     seen, real = spark.sparkContext.accumulator(0), store.result_columns
 
-    def counting(session, settings, text, *rest):
+    def counting(session, settings, text, *rest, **more):
         from pyspark.sql.functions import udf
 
-        return real(session, settings, udf(lambda value: seen.add(1) or value)(text), *rest)
+        return real(session, settings, udf(lambda value: seen.add(1) or value)(text), *rest, **more)
 
     monkeypatch.setattr(store, "result_columns", counting)
     first = [article("fair", desk="arts"), article("dock", desk="trade"), article("zoo", desk=None)]

@@ -80,7 +80,10 @@ def test_an_opening_quote_after_a_stop_starts_the_next_sentence():
 def test_a_page_gives_its_main_text():
     paragraphs = TOPICAL[0]["text"].split("\n\n")
     body = "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
-    page = f"<!DOCTYPE html><html><body><nav><a href='/'>Home</a></nav><article>{body}</article><footer>Jobs</footer><script>track()</script></body></html>"
+    page = (
+        "<!DOCTYPE html><html><body><nav><a "
+        f"href='/'>Home</a></nav><article>{body}</article><footer>Jobs</footer><script>track()</script></body></html>"
+    )
     assert analyze(page)["text"].split("\n\n") == paragraphs
 
 

@@ -32,7 +32,7 @@ def analyze(
                 f"There are {len(strings)} texts but {len(column)} {name}. "
                 "Give one for each text, with None where it is missing."
             )
-    return pipeline_for(as_settings(settings)).analyze(strings, **columns)
+    return pipeline_for(as_settings(settings)).analyze(strings, *map(columns.get, others))
 
 
 def summarize(

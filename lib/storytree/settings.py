@@ -18,13 +18,13 @@ class Section(BaseModel):
 
 
 class TextSettings(Section):
-    language: str | None = Field(None, pattern="^[a-z]{2}$")
-    max_chars: int = Field(5_000_000, ge=1, le=100_000_000)
+    language: str | None = Field(default=None, pattern="^[a-z]{2}$")
+    max_chars: int = Field(default=5_000_000, ge=1, le=100_000_000)
 
 
 class SentenceSettings(Section):
     splitter: Literal["rules", "punkt"] = "rules"
-    abbreviations: tuple[str, ...] = Field((), strict=False)
+    abbreviations: tuple[str, ...] = Field(default=(), strict=False)
 
     @model_validator(mode="after")
     def _abbreviations_need_rules(self) -> Self:
@@ -37,7 +37,7 @@ class EmbedderSettings(Section):
     kind: Literal["static", "gensim", "sentence-transformers"] = "static"
     path: str | None = None
     words: Literal["builtin", "nltk"] = "builtin"
-    name_weight: float = Field(1.0, ge=0, le=1)
+    name_weight: float = Field(default=1.0, ge=0, le=1)
 
     @model_validator(mode="after")
     def _options_fit_the_kind(self) -> Self:
@@ -59,24 +59,24 @@ class BoundarySettings(Section):
 
 class RoundupSettings(Section):
     model: str | None = None
-    threshold: float = Field(0.5, gt=0, le=1)
+    threshold: float = Field(default=0.5, gt=0, le=1)
     split: bool = True
 
 
 class TreeSettings(Section):
     adaptive: bool = True
-    min_words: int = Field(3, ge=1)
-    short_sigmas: float = Field(1.5, ge=0)
-    duplicate_distance: float = Field(0.15, ge=0, le=2)
+    min_words: int = Field(default=3, ge=1)
+    short_sigmas: float = Field(default=1.5, ge=0)
+    duplicate_distance: float = Field(default=0.15, ge=0, le=2)
 
 
 class SummarySettings(Section):
     method: Method = "coverage"
     model: str | None = None
-    sentences: int | None = Field(None, ge=1, le=10**9)
-    words: int | None = Field(None, ge=1, le=10**9)
-    ratio: float | None = Field(None, gt=0, le=1)
-    seed: int = Field(0, ge=0, lt=2**63)
+    sentences: int | None = Field(default=None, ge=1, le=10**9)
+    words: int | None = Field(default=None, ge=1, le=10**9)
+    ratio: float | None = Field(default=None, gt=0, le=1)
+    seed: int = Field(default=0, ge=0, lt=2**63)
     skip_clutter: bool = True
 
     @model_validator(mode="after")

@@ -76,13 +76,13 @@ def _block_cosines(sums: Floats, a: int, i: int, b: int) -> tuple[float, float, 
         lr += left * right
         ls += left * own
         rs += right * own
-    across = (lr + ls) / np.sqrt(ll * max(rr + 2 * rs + ss, 0) + 1e-4)
+    across = (lr + ls) / np.sqrt(ll * np.abs(rr + 2 * rs + ss) + 1e-4)
     return across, ls / np.sqrt(ll + 1e-4), rs / np.sqrt(rr + 1e-4)
 
 
 @compiled
 def _lexical(rows: Floats, terms: Terms, offsets: Ints) -> None:
-    """Shared stems with neighbours, where a sentence's stems recur, and repeats across its start."""
+    """Stems shared with neighbours, where they recur, and repeats across a sentence's start."""
     ids, weights, is_name, in_title, term_offsets, counts = terms
     recur = _SEMANTIC + 2 * REACH
     for article in range(len(counts)):

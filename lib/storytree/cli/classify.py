@@ -23,5 +23,6 @@ def classify(args: Namespace) -> None:
     model, name = Model(args.model, "classifier"), args.name or args.model.resolve().name
     count = classify(common.tables_of(args), model, name)
     print(
-        f"Classified {count:,} new or changed articles. The results are in `predictions`, as {name}."
+        f"Classified {count:,} new or changed articles. The results are in `predictions`, as "
+        f"{name}."
     )

@@ -7,6 +7,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from storytree.columns import USUAL_NAMES
 from storytree.errors import StorytreeError
 from storytree.formats import kind_of
 from storytree.formats.record import ENCODING_ADVICE, undecodable
@@ -132,29 +133,14 @@ def add_reading(parser: ArgumentParser) -> Any:
 
 
 def reading_of(args: Namespace) -> InputOptions:
-    given = {
-        field.name: getattr(args, field.name)
-        for field in fields(InputOptions)
-        if field.name in args
-    }
-    pairs = [
-        item.partition("=")
-        for items in given.get("keep", [])
-        for item in items.split(",")
-        if item.strip()
-    ]
-    keep = {name.strip(): (source or name).strip() for name, _, source in pairs}
-    # These are stored anyway.
-    stored = {
-        name
-        for name in keep
-        if name.lower() == keep[name].lower()
-        and name.lower() in ("id", "title", "text", "language")
-        and not given.get(f"{name.lower()}_column")
-    }
-    return InputOptions(
-        **given | {"keep": {name: keep[name] for name in keep if name not in stored}}
-    )
+    given = {own.name: getattr(args, own.name) for own in fields(InputOptions) if own.name in args}
+    keep = {}
+    for item in filter(str.strip, ",".join(given.pop("keep", [])).split(",")):
+        name, _, source = map(str.strip, item.partition("="))
+        role = name.lower()
+        if source or role not in USUAL_NAMES or given.get(f"{role}_column"):  # Else stored anyway.
+            keep[name] = source or name
+    return InputOptions(**given, keep=keep)
 
 
 def read_text(path: str, encoding: str) -> str:

@@ -85,7 +85,8 @@ def _publish(args: Namespace, task: str, measured: Iterable["Figure"]) -> None:
 
         data = redact(" ".join([*args.inputs, *getattr(args, "only", [])]))
         common.say(
-            f"Stored in `evaluations` as {store_figures(common.tables_of(args), task, data, figures)}."
+            "Stored in `evaluations` as "
+            f"{store_figures(common.tables_of(args), task, data, figures)}."
         )
 
 
@@ -118,7 +119,8 @@ def roundups(args: Namespace) -> None:
         common.settings_of(args),
     )
     check_methods(methods)
-    corpus, figures, trainer = Corpus.of(labelled.examples_of(args)), [], None
+    corpus, trainer = Corpus.of(labelled.examples_of(args)), None
+    figures: list[Figure] = []
     if settings.roundups.model or not settings.boundaries.model:
         figures += false_alarms(corpus.held_out, settings)
     if corpus.labelled:
@@ -173,7 +175,8 @@ def pairs(args: Namespace) -> None:
     inputs = sample_articles(labelled.rows_of(args), args.articles, settings.summary.seed)
     count = write_study(inputs, args.methods, settings, args.output, key)
     print(
-        f"Wrote {count:,} pairs. Give each judge a copy of {args.output}, to write A or B under `better`. Keep {key} from them."
+        f"Wrote {count:,} pairs. Give each judge a copy of {args.output}, to write A or B under "
+        f"`better`. Keep {key} from them."
     )
 
 

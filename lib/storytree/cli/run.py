@@ -88,5 +88,6 @@ def _close(verb: str, counts: "Counts", started: float, folder: str) -> None:
     rejects = ", and reasons in `rejects`" if counts.rejected else ""
     seconds = time.monotonic() - started
     print(
-        f"{verb} {counts.read:,} rows in {seconds:.1f} s: {parts}. Results are in {redact(folder)}/articles{rejects}."
+        f"{verb} {counts.read:,} rows in {seconds:.1f} s: {parts}. Results are in "
+        f"{redact(folder)}/articles{rejects}."
     )

@@ -109,7 +109,8 @@ def boundaries(args: Namespace) -> None:
         trainer = CompactTrainer(corpus.detector_sources(), args.steps or COMPACT_STEPS, args.seed)
         trainer.fit(corpus.labelled, args.output)
     print(
-        f"Trained. Now fit a classifier to it: storytree train roundups --set boundaries.model={args.output} ..."
+        "Trained. Now fit a classifier to it: storytree train roundups --set "
+        f"boundaries.model={args.output} ..."
     )
 
 
@@ -129,7 +130,8 @@ def roundups(args: Namespace) -> None:
     corpus = Corpus.of(labelled.examples_of(args))
     model = train_roundups(corpus, args.method, detector, settings.embedder, args.output, args.seed)
     print(
-        f"Trained for {', '.join(model.card['languages'])}. Use it with --set roundups.model={args.output}"
+        f"Trained for {', '.join(model.card['languages'])}. Use it with --set "
+        f"roundups.model={args.output}"
     )
 
 
@@ -158,7 +160,8 @@ def classifier(args: Namespace) -> None:
         score = f" Trained without {len(test):,} of them, it got {right.mean():.1%} of those right."
     train_classifier(rows, args.output)
     print(
-        f"Trained on {len(rows):,} articles.{score} Apply it with: storytree classify --model {args.output}"
+        f"Trained on {len(rows):,} articles.{score} Apply it with: storytree classify --model "
+        f"{args.output}"
     )
 
 

@@ -32,7 +32,7 @@ def write_study(
     rng = random.Random(settings.summary.seed)
     by_method = {method: summaries_by(inputs, method, settings) for method in methods}
     key: Key = {"methods": list(methods), "summaries": [], "pairs": {}}
-    rows = []
+    rows: list[list[str]] = []
     for article, text in enumerate(inputs[0]):
         makers: dict[str, list[str]] = {}  # Identical summaries are shown once.
         for method, summaries in by_method.items():
@@ -61,11 +61,13 @@ def read_choices(name: str, sheet: str, key: Key) -> Choices:
         if pair not in key["pairs"] or choice is None:
             cause = record.detail or "its columns `pair` and `better` do not match the key"
             raise StorytreeError(
-                f"{name}, line {record.line}: {cause}. Use the sheet that was written with this key."
+                f"{name}, line {record.line}: {cause}. Use the sheet that was written with this "
+                "key."
             )
         if choice.upper() not in ("A", "B", ""):
             raise StorytreeError(
-                f"{name}, line {record.line}: `better` is {choice!r}. Write A or B, or leave it empty."
+                f"{name}, line {record.line}: `better` is {choice!r}. Write A or B, or leave it "
+                "empty."
             )
         if choice:
             choices[str(pair)] = "AB".index(choice.upper())
@@ -105,7 +107,7 @@ def preference_figures(key: Key, judges: Mapping[str, Choices]) -> list[Figure]:
 
 
 def _agreement(key: Key, one: Choices, other: Choices) -> tuple[float, float] | None:
-    """Over the pairs that both judged: the rank correlation of summaries' wins, and like choices."""
+    """On pairs that both judged: the rank correlation of summaries' wins, and like choices."""
     shared = [pair for pair in one if pair in other]
     if not shared:
         return None

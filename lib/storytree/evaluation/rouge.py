@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from storytree.arrays import Floats, Ints, compiled, offsets_of
+from storytree.arrays import Bools, Floats, Ints, compiled, offsets_of
 from storytree.errors import require
 
 METRICS = ("rouge1", "rouge2", "rougeL", "rougeLsum")
@@ -88,7 +88,7 @@ def _shared(left: Ints, right: Ints) -> int:
 
 
 @compiled
-def _mark_subsequence(reference: Ints, summary: Ints, marks: Ints) -> None:
+def _mark_subsequence(reference: Ints, summary: Ints, marks: Bools) -> None:
     """Mark a longest common subsequence in the reference, breaking ties as rouge-score does."""
     table = np.zeros((len(reference) + 1, len(summary) + 1), np.int32)
     for i in range(len(reference)):

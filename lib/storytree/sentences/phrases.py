@@ -24,7 +24,8 @@ PHRASES = {
         earn a commission, affiliate links, a subscriber, views expressed, opinions expressed,
         thanks for reading, thank you for reading, pic twitter com, your ad blocker,
         for signing up, you can unsubscribe, pictured above, pictured below, pictured left,
-        pictured right, pictured here, not pictured, brought to you by, promo code, see you tomorrow,
+        pictured right, pictured here, not pictured, brought to you by, promo code,
+        see you tomorrow,
         see you next, have a great day, have a great weekend, here s what you need to know,
         here s what else you need, what s on the menu, this newsletter, this briefing,
         lire aussi, voir aussi, abonnez vous, lesen sie auch, lee también, читайте также

@@ -70,7 +70,8 @@ def classify(tables: Tables, model: Model, name: str) -> int:
             tables.create("predictions", predictions)
         elif count:
             tables.execute(
-                f"MERGE INTO {tables.sql_name('predictions')} stored USING _storytree_rows incoming "
+                f"MERGE INTO {tables.sql_name('predictions')} stored USING _storytree_rows "
+                "incoming "
                 "ON stored.id = incoming.id AND stored.classifier = incoming.classifier "
                 "WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *",
                 _storytree_rows=predictions,

@@ -21,7 +21,8 @@ def explained(error: BaseException) -> BaseException:
         return StorytreeError(found[1])
     if _CONFLICT.search(str(error)):
         return TablesBusyError(
-            "Another writer changed the tables during this command. Nothing is stored twice; run it again."
+            "Another writer changed the tables during this command. Nothing is stored twice; run "
+            "it again."
         )
     return error
 

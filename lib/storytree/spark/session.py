@@ -68,7 +68,8 @@ def _submitted(verbose: bool) -> SparkSession:
     SparkContext._ensure_initialized()
     conf, jvm = SparkConf(), SparkContext._jvm
     assert jvm is not None
-    check_gpu_amount(conf.get("spark.master", ""), dict(conf.getAll()))
+    master = conf.get("spark.master") or ""
+    check_gpu_amount(master, dict(conf.getAll()))
     if not jvm.org.apache.spark.util.Utils.classIsLoadable(_DELTA["spark.sql.extensions"]):
         raise StorytreeError(
             f"This Spark lacks Delta. Give spark-submit: --packages {DELTA_PACKAGE}"
@@ -77,7 +78,7 @@ def _submitted(verbose: bool) -> SparkSession:
         conf.setIfMissing(key, value)
     if not verbose:
         conf.setIfMissing("spark.log.level", "ERROR")
-    if is_in_process(conf.get("spark.master", "")):
+    if is_in_process(master):
         conf.setIfMissing("spark.databricks.delta.snapshotPartitions", "1")
         conf.setIfMissing("spark.sql.shuffle.partitions", str(os.cpu_count()))
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
@@ -98,7 +99,7 @@ def is_connect(spark: SparkSession) -> bool:
 
 def is_local(spark: SparkSession) -> bool:
     """Whether the tasks run on this very machine, with its files and its GPU."""
-    return not is_connect(spark) and is_in_process(spark.sparkContext.master)
+    return not is_connect(spark) and is_in_process(str(spark.sparkContext.master))
 
 
 def cores_of(spark: SparkSession) -> int:

@@ -11,10 +11,12 @@ from pyspark.sql.pandas.types import to_arrow_schema
 from pyspark.sql.types import StructType
 
 from storytree.errors import StorytreeError, TablesBusyError
-from storytree.spark.paths import delta_table, list_files, literal, local_path, qualified
+from storytree.spark.paths import delta_table, list_files, literal, local_path, qualified, remove
 from storytree.spark.session import is_connect
 from storytree.spark.sql_text import identifier
 from storytree.spark.table_schemas import FORMAT, FORMAT_PROPERTY, NAMES, SCHEMAS
+
+STAGING = "_staging"
 
 
 class Tables:
@@ -53,13 +55,15 @@ class Tables:
         if names := [name for name in NAMES if self.exists(name)]:
             return names
         raise StorytreeError(
-            f"There are no storytree tables in {self.folder}. Check --tables, or start with `storytree run`."
+            f"There are no storytree tables in {self.folder}. Check --tables, or start with "
+            "`storytree run`."
         )
 
     def articles(self) -> DataFrame:
         if (articles := self.read("articles")) is None:
             raise StorytreeError(
-                f"There is no `articles` table in {self.folder}. Check --tables, or start with `storytree run`."
+                f"There is no `articles` table in {self.folder}. Check --tables, or start with "
+                "`storytree run`."
             )
         return articles
 
@@ -108,21 +112,25 @@ class Tables:
             lock = (folder / "_lock").open("a")
         except OSError as error:
             raise StorytreeError(
-                f"Cannot write to {folder}: {error.strerror}. Choose another --tables, or mend its permissions."
+                f"Cannot write to {folder}: {error.strerror}. Choose another --tables, or mend "
+                "its permissions."
             ) from error
         with lock:  # The system releases it when the process ends, however that happens.
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise TablesBusyError(
-                    f"Another storytree command is writing to {folder}. Run this one when it has ended."
+                    f"Another storytree command is writing to {folder}. Run this one when it has "
+                    "ended."
                 ) from None
+            remove(self.spark, self.path(STAGING))  # What a killed run left.
             yield
 
     def refuse_foreign(self) -> None:
         if delta_table(self.spark, self.folder) is not None:
             raise StorytreeError(
-                f"{self.folder} is itself a Delta table. --tables names a folder of tables: give the one above it, or a new one."
+                f"{self.folder} is itself a Delta table. --tables names a folder of tables: give "
+                "the one above it, or a new one."
             )
         missing = [name for name in NAMES if not self.exists(name)]
         # Once a folder is ours, files without a log are what a killed first write left behind.
@@ -133,5 +141,6 @@ class Tables:
 
     def _foreign(self, path: str) -> StorytreeError:
         return StorytreeError(
-            f"{path} holds data that storytree did not write, and is untouched. Choose another --tables."
+            f"{path} holds data that storytree did not write, and is untouched. Choose another "
+            "--tables."
         )

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import Column, SparkSession
 from pyspark.sql import functions as F
+from pyspark.sql.pandas.functions import pandas_udf
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from storytree.errors import StorytreeError
@@ -45,7 +46,7 @@ def analysis_udf(
         shipment.unpack()
         return _analyze_batches(batches, settings, stored, echo)
 
-    return F.pandas_udf(storytree, RESULT_TYPE)  # type: ignore[call-overload]
+    return pandas_udf(storytree, RESULT_TYPE)  # type: ignore[call-overload]
 
 
 def result_columns(
@@ -54,9 +55,10 @@ def result_columns(
     text: Column,
     title: Column,
     language: Column,
+    *,
     stored: bool = False,
 ) -> list[Column]:
-    """The result columns. Spark runs the UDF once for all of them, if they are selected together."""
+    """The result columns. Selected together, they run the UDF once."""
     udf = analysis_udf(spark, settings, stored, echo=False)
     # Bytes that are not UTF-8 would stop the task, so they never reach Python.
     result = udf(F.try_validate_utf8(text), F.make_valid_utf8(title), F.make_valid_utf8(language))

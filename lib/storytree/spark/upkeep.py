@@ -6,10 +6,9 @@ from typing import NamedTuple
 import pyarrow as pa
 from pyspark.sql import functions as F
 
-from storytree.spark.nightly.steps import STAGING
 from storytree.spark.paths import remove
 from storytree.spark.session import temporarily
-from storytree.spark.tables import Tables
+from storytree.spark.tables import STAGING, Tables
 
 
 class Compaction(NamedTuple):
@@ -56,7 +55,7 @@ def forget(tables: Tables, ids: Sequence[str], undo: bool = False) -> dict[str, 
         if undo:
             return {"forgotten": delete("forgotten", "id_hash") if "forgotten" in names else 0}
         tables.append("forgotten", hashes.coalesce(1))
-        deleted = {
+        deleted: dict[str, int] = {
             name: delete(name, "id")
             for name in ("articles", "predictions", "rejects")
             if name in names

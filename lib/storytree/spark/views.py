@@ -80,14 +80,17 @@ def _query(name: str, source: str, table: DataFrame) -> str:
             FROM {source} a LATERAL VIEW posexplode(a.stories) s AS story, part"""
     if name == "sentences":
         return f"""
-            SELECT a.id, s.sentence, {text}, array_contains(a.summary_sentences, s.sentence) AS in_summary,
-              nullif(size(filter(a.stories, t -> t.start_char <= part.start_char)) - 1, -1) AS story,
+            SELECT a.id, s.sentence, {text},
+              array_contains(a.summary_sentences, s.sentence) AS in_summary,
+              nullif(size(filter(a.stories, t -> t.start_char <= part.start_char)) - 1, -1)
+                AS story,
               part.score, part.role, part.boundary, part.start_char, part.end_char
             FROM (SELECT id, text, summary_sentences, stories, sentences FROM {source}) a
             LATERAL VIEW posexplode(a.sentences) s AS sentence, part"""
     if name == "runs":  # A run logs a row when it starts and one when it ends.
         return f"""
             SELECT * EXCEPT (latest) FROM (
-              SELECT *, row_number() OVER (PARTITION BY run_id ORDER BY finished DESC) AS latest FROM {source}
+              SELECT *, row_number() OVER (PARTITION BY run_id ORDER BY finished DESC) AS latest
+              FROM {source}
             ) WHERE latest = 1"""
     return f"SELECT * FROM {source}"

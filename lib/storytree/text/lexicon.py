@@ -50,7 +50,7 @@ class Tokens:
 
 
 class Lexicon:
-    """Gives words their ids. Ids depend on what was seen before, so no result may use their order."""
+    """Gives words their ids. They depend on what came before, so no result may use their order."""
 
     def __init__(self) -> None:
         self.words: list[Word] = []

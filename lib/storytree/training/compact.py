@@ -45,7 +45,8 @@ class CompactTrainer:
         self._rng, self._steps = np.random.default_rng(seed), steps
         if len(topical) < _MIN_SOURCES:
             raise StorytreeError(
-                f"A detector learns from half of the articles that have no label, here {len(topical)}, "
+                "A detector learns from half of the articles that have no label, here "
+                f"{len(topical)}, "
                 f"and needs {_MIN_SOURCES} or more. Add a file of ordinary articles."
             )
         articles = min(10 * steps, _MAX_ARTICLES)

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from storytree.arrays import Floats, Hashes, Ints
+from storytree.arrays import Bools, Floats, Hashes, Ints
 from storytree.errors import StorytreeError
 from storytree.model import Model, save_model
 from storytree.signals import Signals
@@ -92,7 +92,7 @@ def _lesson(signals: Signals, examples: Sequence[Example]) -> Lesson:
     return Lesson(signals, spans, stems, keys[stems.first_words], uses, shares)
 
 
-def _add_priors(rows: Floats, keys: Hashes, hits: Ints) -> dict[str, Floats | Hashes]:
+def _add_priors(rows: Floats, keys: Hashes, hits: Bools) -> dict[str, Floats | Hashes]:
     """Fill in each row's priors from the other articles, and return the table for new ones."""
     # A stem's expected hits are those of stems that are as frequent, and as early, in their text.
     _, likes = np.unique(
@@ -101,14 +101,14 @@ def _add_priors(rows: Floats, keys: Hashes, hits: Ints) -> dict[str, Floats | Ha
     expected = (np.bincount(likes, hits) / np.bincount(likes))[likes]
     own = np.stack([np.ones(len(keys)), hits, expected], 1)
     distinct, index = np.unique(keys, return_inverse=True)
-    tallies = np.stack([np.bincount(index, column) for column in own.T], 1)
+    tallies = np.stack([np.bincount(index, column) for column in own.T], 1, dtype=np.float64)
     rows[:, -PRIORS:] = prior_columns(tallies[index] - own)
     kept = tallies[:, 0] >= min(MIN_ARTICLES, tallies[:, 0].max())
     return {"keys": distinct[kept], "priors": prior_columns(tallies[kept]).astype(np.float16)}
 
 
 def _fit(
-    rows: Floats, targets: Floats, importance: Floats, hidden: int, passes: int, size: int
+    rows: Floats, targets: Floats | Bools, importance: Floats, hidden: int, passes: int, size: int
 ) -> nn.Module:
     network = RowNetwork(rows.shape[1], hidden, targets.shape[1])
     standardise(network, rows[:: len(rows) // 100_000 + 1])

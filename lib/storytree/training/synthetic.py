@@ -112,7 +112,8 @@ class Synthesiser:
             kept = paragraphs[:lead] + [p for p in paragraphs[1:] if self._chance(density)]
             lines = [" ".join(p) for p in (kept or paragraphs)[: self._random.randint(2, 20)]]
             return self._page([lines], source, False)
-        style, parts, at = self._style(), [], 0
+        parts: list[list[str]] = []
+        style, at = self._style(), 0
         while at < len(paragraphs):
             size = self._random.randint(1, 6)
             part = paragraphs[at : at + size]

@@ -40,13 +40,10 @@ def grow_forest(
     embedding: Embedding, spans: Ints, clutter: Bools, settings: TreeSettings
 ) -> Forest:
     """One tree for each row of `spans`: a story's first sentence, and the one after its last."""
-    limits = (
-        settings.min_words,
-        settings.short_sigmas,
-        settings.duplicate_distance,
-        settings.adaptive,
-    )
-    return Forest(embedding.vectors, settings.adaptive, *_grow(*embedding, spans, clutter, *limits))
+    limits = settings.min_words, settings.short_sigmas, settings.duplicate_distance
+    vectors, lengths = embedding
+    grown = _grow(vectors, lengths, spans, clutter, *limits, settings.adaptive)
+    return Forest(vectors, settings.adaptive, *grown)
 
 
 @compiled

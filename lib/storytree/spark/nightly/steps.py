@@ -8,9 +8,8 @@ from pyspark.sql import functions as F
 
 from storytree.spark.paths import remove
 from storytree.spark.session import cores_of
-from storytree.spark.tables import Tables
+from storytree.spark.tables import STAGING, Tables
 
-STAGING = "_staging"
 _ROWS_PER_CORE = 50_000
 _SMALL_BYTES, _TASK_BYTES = 2 << 20, 48 << 20
 

@@ -36,7 +36,7 @@ class Store:
     def analyse(self, rows: DataFrame, has_changes: bool) -> list[Row]:
         """Commit the good results, and return the rows that the analysis rejected."""
         inputs = map(F.col, ("text", "title", "input_language"))
-        columns = result_columns(self._tables.spark, self._settings, *inputs, self._stored)
+        columns = result_columns(self._tables.spark, self._settings, *inputs, stored=self._stored)
         others = [
             "id",
             "title",

@@ -58,12 +58,14 @@ def text_of(source: Source, name: str | None) -> Column:
 def _check_kept_name(name: str) -> None:
     if name.lower() in RESERVED:
         raise StorytreeError(
-            f"--keep {name}: storytree has its own column of that name. Keep it under another: --keep given_{name}={name}"
+            f"--keep {name}: storytree has its own column of that name. Keep it under another: "
+            f"--keep given_{name}={name}"
         )
     if re.search(r"[\s,;{}()=]", name):
         plain = re.sub(r"\W+", "_", name)
         raise StorytreeError(
-            f"--keep {name}: Delta allows no spaces or brackets in a name. Keep it under another: --keep '{plain}={name}'"
+            f"--keep {name}: Delta allows no spaces or brackets in a name. Keep it under another: "
+            f"--keep '{plain}={name}'"
         )
 
 

@@ -48,9 +48,9 @@ def read_labelled(
 def _rows(source: Source, wanted: dict[str, str | None], only: Sequence[str]) -> DataFrame:
     frame, values = source.frame, []
     for condition in only:
-        name, _, value = condition.partition("=")
+        key, _, required = condition.partition("=")
         frame = frame.where(
-            text_of(source, column_of(source, "only", name, "--only COLUMN=VALUE")) == value
+            text_of(source, column_of(source, "only", key, "--only COLUMN=VALUE")) == required
         )
     is_benchmark = "sentences" in wanted and {"sentences", "starts"} <= set(source.names)
     for role, given in wanted.items():

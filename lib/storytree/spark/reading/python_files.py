@@ -93,5 +93,5 @@ def _rejoined(lines: Iterator[bytes], encoding: str) -> Iterator[bytes]:
         yield b"\n"
 
 
-def _batch(rows: list[tuple[object, ...]]) -> pa.RecordBatch:
+def _batch(rows: Iterable[tuple[object, ...]]) -> pa.RecordBatch:
     return pa.RecordBatch.from_arrays(list(zip(*rows, strict=True)), schema=_RECORDS)

@@ -44,7 +44,8 @@ def table_source(
         value = as_typed(name)
         if types[name].startswith(("array", "map", "struct")):
             raise StorytreeError(
-                f"The column {name} of {label} holds {types[name]}, where a string belongs. Name another column."
+                f"The column {name} of {label} holds {types[name]}, where a string belongs. Name "
+                "another column."
             )
         if types[name] in ("double", "float"):  # pandas turns integers with gaps into floats.
             whole = value.try_cast("bigint")
