@@ -76,11 +76,11 @@ def test_lighter_names_part_sentences_that_share_only_names():
 
 
 def test_the_papers_recipe_runs(vectors, tmp_path, monkeypatch):
+    monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
     (tmp_path / "tokenizers/punkt_tab").mkdir(parents=True)
     save_punkt_params(PunktParameters(), str(tmp_path / "tokenizers/punkt_tab/english"))
     (tmp_path / "corpora/stopwords").mkdir(parents=True)
     (tmp_path / "corpora/stopwords/english").write_text("the\na\nof\n")
-    monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
     settings = load_settings(ROOT / "conf/paper.toml", [f"embedder.path={vectors / 'glove.txt'}"])
     (row,) = storytree.analyze([TEXT], settings=settings).to_pylist()
     assert len(row["summary_sentences"]) == min(len(row["trees"][0]["salient_pairs"]), 5)

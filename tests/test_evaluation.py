@@ -142,7 +142,7 @@ def test_boundaries_and_coherence_are_measured(cli, tmp_path):
 def test_a_preference_study_goes_through_a_spreadsheet(cli, tmp_path):
     sheet, key_path = tmp_path / "sheet.csv", tmp_path / "sheet.key.json"
     cli("evaluate", "pairs", EXAMPLES, "--articles", 4, "--methods", "coverage,random", "-o", sheet)
-    assert "coverage" not in sheet.read_text("utf-8-sig")
+    assert "random" not in sheet.read_text("utf-8-sig")
     key = json.loads(key_path.read_text())
     with sheet.open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))

@@ -12,7 +12,7 @@ from storytree.boundaries import Detector, load_detector
 from storytree.errors import StorytreeError, require
 from storytree.evaluation.boundaries import boundary_figures, detected
 from storytree.evaluation.figure import Figure
-from storytree.evaluation.segmentation import Segmentation
+from storytree.evaluation.segmentation import Segmentation, segmentation_scores
 from storytree.model import Model
 from storytree.progress import tracked
 from storytree.roundups import RoundupClassifier
@@ -106,6 +106,7 @@ class RoundupStudy:
         """The whole default recipe on each fold: decisions with and without layout, and cuts."""
         decisions = np.zeros((2, len(self._labels)), np.bool_)
         cuts: dict[str, list[Segmentation]] = {"every roundup cut": [], "cut if recognised": []}
+        by_fold: list[Figure] = []
         for fold in tracked(np.unique(self._folds), "Cross-validating"):
             train, test = (
                 [
@@ -133,17 +134,26 @@ class RoundupStudy:
             finder = StoryFinder(self._settings.changed(paths))
             found = decisions[0, self._folds == fold] = recognised(test, finder)
             decisions[1, self._folds == fold] = recognised([e.bare() for e in test], finder)
-            marked = [row for row, example in enumerate(test) if example.starts]
-            cuts["every roundup cut"] += detected([test[row] for row in marked], detector)
-            cuts["cut if recognised"] += detected(
-                [test[row] for row in marked], detector, found[marked].tolist()
-            )
+            marked = [example for example in test if example.starts]
+            wanted = [
+                bool(flag) for flag, example in zip(found, test, strict=True) if example.starts
+            ]
+            own = detected(marked, detector, wanted)
+            cuts["every roundup cut"] += detected(marked, detector)
+            cuts["cut if recognised"] += own
+            rows = self._folds == fold
+            f1s = {
+                "as given": _f1(found, self._labels[rows]),
+                "no titles or lines": _f1(decisions[1, rows], self._labels[rows]),
+            }
+            f1s |= {"story starts": segmentation_scores(own)["f1"] / 100} if own else {}
+            by_fold += [
+                Figure("F1 of the default", f"fold {fold + 1}", name, f1, len(test))
+                for name, f1 in f1s.items()
+            ]
         setup = f"story starts, folds by {self._split}"
-        return (
-            decisions[0],
-            decisions[1],
-            [f for name, own in cuts.items() for f in boundary_figures(setup, name, own)],
-        )
+        pooled = [f for name, own in cuts.items() for f in boundary_figures(setup, name, own)]
+        return decisions[0], decisions[1], by_fold + pooled
 
     def _table(self, setup: str, decisions: dict[str, Bools]) -> Iterator[Figure]:
         labels = self._labels
@@ -152,7 +162,7 @@ class RoundupStudy:
             values = {
                 "precision": hits / max(found.sum(), 1),
                 "recall": hits / labels.sum(),
-                "f1": 2 * hits / (found.sum() + labels.sum()),
+                "f1": _f1(found, labels),
             }
             for rival in _RIVALS:
                 if rival in decisions and rival != method:
@@ -162,6 +172,10 @@ class RoundupStudy:
             yield from (
                 Figure(setup, method, name, float(v), len(labels)) for name, v in values.items()
             )
+
+
+def _f1(found: Bools, labels: Bools) -> float:
+    return float(2 * (found & labels).sum() / max(found.sum() + labels.sum(), 1))
 
 
 def mcnemar(one_is_right: Bools, other_is_right: Bools) -> float:

@@ -20,7 +20,7 @@ class Prospects(NamedTuple):
     stem_offsets: Ints  # By story.
     of_word: Ints
     word_offsets: Ints
-    phrases: Floats  # For each sentence, how many of its word pairs a reference should have.
+    phrases: Floats  # For each sentence, the worth of the word pairs that a reference should have.
     needs: Ints  # For each sentence, flags from `context`.
     flaws: Floats  # For each sentence, the share of its worth that its flaws leave.
 

@@ -12,6 +12,8 @@ from storytree.summaries.coverage.stems import PRIORS, stem_keys, story_stems
 from storytree.summaries.sections import spread_out
 from storytree.text.lexicon import Lexicon
 
+_PAIR_WORTH = 0.3  # Of a matching word pair, beside a matching word.
+
 
 class Coverage:
     avoids_clutter = True
@@ -36,7 +38,7 @@ class Coverage:
             stems.offsets,
             stems.of_word,
             batch.word_offsets,
-            shares[:, 0] * np.diff(batch.word_offsets),
+            _PAIR_WORTH * shares[:, 0] * np.diff(batch.word_offsets),
             needs_of(signals, stems.places) * self._readable,
             flaws_of(signals) if self._readable else np.ones(len(shares)),
         )
