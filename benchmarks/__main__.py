@@ -8,6 +8,8 @@ from pathlib import Path
 # Before the libraries load: the figures without Spark are for one core.
 os.environ["OMP_NUM_THREADS"] = "1"
 
+import nltk
+
 from benchmarks import library, processes
 from benchmarks.corpus import Corpus
 
@@ -29,7 +31,8 @@ parser = ArgumentParser(description=__doc__)
 parser.add_argument("--data", type=Path, required=True)
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}")
 args = parser.parse_args()
-os.environ.setdefault("NLTK_DATA", str(args.data.resolve() / "nltk_data"))
+os.environ["NLTK_DATA"] = str(args.data.resolve() / "nltk_data")
+nltk.data.path.append(os.environ["NLTK_DATA"])
 with tempfile.TemporaryDirectory() as scratch:
     corpus = Corpus(args.data.resolve(), Path(scratch))
     for part in args.parts or PARTS:

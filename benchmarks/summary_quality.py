@@ -3,11 +3,11 @@
 Each fifth of those rows is scored by a model that learnt from all other CNN/Daily Mail rows.
 """
 
-import os
 import sys
 import tempfile
 from pathlib import Path
 
+import nltk
 import numpy as np
 import pyarrow.parquet as pq
 
@@ -23,7 +23,7 @@ FOLDS = 5
 METHODS = ["coverage", "lead", "salient-stl", "upper"]
 
 data = Path(sys.argv[1])
-os.environ.setdefault("NLTK_DATA", str(data / "nltk_data"))
+nltk.data.path.append(str(data.resolve() / "nltk_data"))
 files = sorted(data.glob("summaries/cnndm-*.parquet"))
 rows = [row | {"topic": row["outlet"]} for file in files for row in pq.read_table(file).to_pylist()]
 mix = [row for row in rows if row.get("official_mix")]

@@ -11,7 +11,7 @@ settings.load_profile("seeded")
 def spark():
     from storytree.spark.session import get_session
 
-    return get_session(conf={"spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1"})
+    return get_session(brief=True)
 
 
 @pytest.fixture

@@ -26,7 +26,7 @@ def compiled(function: Function, **options: Any) -> Function:
 
 def vectorised(function: Function) -> Function:
     """Like `compiled`, but sums may be reordered for SIMD. The order depends only on lengths."""
-    return compiled(function, fastmath={"reassoc", "contract", "nsz"})
+    return compiled(function, fastmath={"reassoc", "contract", "nsz"}, forceinline=True)
 
 
 @vectorised
@@ -87,4 +87,4 @@ def spread(values: NDArray[Any], offsets: Ints) -> NDArray[Any]:
 
 def count_in(mask: Bools, offsets: Ints) -> Ints:
     """The offsets of the same runs once only the elements in `mask` are kept."""
-    return np.searchsorted(np.flatnonzero(mask), offsets)
+    return mask.nonzero()[0].searchsorted(offsets)

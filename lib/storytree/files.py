@@ -2,11 +2,14 @@
 
 import hashlib
 import os
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 from storytree.errors import StorytreeError
 
+_SMALL_BYTES = 100 << 20
 # On an executor: where Spark put its copy of each path that the settings name.
 local_copies: dict[str, str] = {}
 
@@ -35,3 +38,16 @@ def cache_folder() -> Path:
     folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "storytree")
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def are_small(paths: Iterable[str]) -> bool:
+    """Whether these are all on this machine's disk, and hold a few seconds' work."""
+    size = 0
+    for path in map(Path, paths):
+        if not os.path.exists(path):  # noqa: PTH110 (it never raises)
+            return False
+        for file in chain([path], path.rglob("*")):
+            size += 4096 + (file.stat().st_size if file.is_file() else 0)
+            if size > _SMALL_BYTES:
+                return False
+    return True

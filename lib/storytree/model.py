@@ -16,7 +16,7 @@ from storytree.settings import EmbedderSettings
 FORMAT = 1
 SHIPPED = Path(__file__).parent / "models"
 CARD, WEIGHTS = "model.json", "weights.safetensors"
-_SLICE = 2047
+_SLICE = 1024
 
 
 class Model:
@@ -96,9 +96,6 @@ def save_model(folder: Path, task: str, method: str, weights: dict[str, Any], **
 
 def run_rows(session: Any, rows: Any) -> Any:
     """Run a network that treats each row alone, in slices that fit the processor's cache."""
-    # A lone row takes another kernel, whose sums round differently, so each slice has a spare.
-    padded = np.concatenate([rows, rows[:1]])
-    starts = range(0, len(rows), _SLICE)
-    return np.concatenate(
-        [session.run(None, {"rows": padded[a : a + _SLICE + 1]})[0][:-1] for a in starts]
-    )
+    # A lone row takes another kernel, whose sums round differently.
+    parts = np.array_split(rows if len(rows) > 1 else rows.repeat(2, 0), len(rows) // _SLICE + 1)
+    return np.concatenate([session.run(None, {"rows": part})[0] for part in parts])[: len(rows)]

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from storytree.arrays import Bools, Floats, Ints, count_in
 from storytree.schema import MERGE, PAIR, RESULT, SENTENCE, STORY, TREE
@@ -25,18 +26,23 @@ def result_rows(
     batch = stories.batch
     chosen = np.flatnonzero(summaries.in_article)
     positions = chosen - batch.offsets[batch.articles[chosen]]
-    roles = _ROLE_NAMES.take(stories.forest.roles)
+    roles = _ROLE_NAMES.take(_plain(stories.forest.roles))
     boundaries = pa.array(found.boundaries, pa.float32(), mask=~found.judged[batch.articles])
     firsts, stops = stories.spans.T
     lines = _lines(batch, summaries.in_article | summaries.in_story)
     story_summaries = _joined(lines, summaries.in_story, np.append(firsts, stops[-1]))
-    story_rows = _structs(STORY, batch.spans[firsts, 0], batch.spans[stops - 1, 1], story_summaries)
+    story_rows = _structs(
+        STORY,
+        batch.spans[firsts, 0],
+        batch.spans[stops - 1, 1],
+        pa.array(story_summaries, pa.string()),
+    )
     columns = {
         "text": batch.tokens.texts,
         "language": [article.language for article in stories.signals.articles],
         "summary": _joined(lines, summaries.in_article, batch.offsets),
         "summary_sentences": _lists(
-            count_in(summaries.in_article, batch.offsets), pa.array(positions, pa.int32())
+            count_in(summaries.in_article, batch.offsets), _plain(positions)
         ),
         "sentences": _lists(
             batch.offsets, _structs(SENTENCE, *batch.spans.T, summaries.scores, roles, boundaries)
@@ -45,7 +51,7 @@ def result_rows(
         "is_roundup": pa.array(found.is_roundup, mask=~found.judged),
         "roundup_score": pa.array(found.scores, mask=~found.judged),
         "stories": _lists(stories.offsets, story_rows),
-        "coherence": pa.array(coherence, pa.float32()),
+        "coherence": _plain(coherence),
         "error": pa.nulls(len(batch), pa.string()),
     }
     return pa.RecordBatch.from_pydict(columns, schema=RESULT)
@@ -80,12 +86,23 @@ def _joined(lines: dict[int, str], chosen: Bools, offsets: Ints) -> list[str]:
 
 
 def _structs(struct: pa.StructType, *columns: Any) -> pa.Array:
-    arrays = [
-        column if isinstance(column, pa.Array) else pa.array(column, field.type)
-        for column, field in zip(columns, struct, strict=True)
-    ]
-    return pa.StructArray.from_arrays(arrays, fields=list(struct))
+    arrays = [_plain(own) if isinstance(own, np.ndarray) else own for own in columns]
+    return pa.Array.from_buffers(struct, len(arrays[0]), [None], children=arrays)
 
 
 def _lists(offsets: Ints, values: pa.Array) -> pa.Array:
-    return pa.ListArray.from_arrays(offsets.astype(np.int32), values)
+    buffers = [None, pa.py_buffer(offsets.astype(np.int32))]
+    return pa.Array.from_buffers(
+        pa.list_(values.type), len(offsets) - 1, buffers, children=[values]
+    )
+
+
+def _plain(values: NDArray[Any]) -> pa.Array:
+    """Numbers as 32-bit ones. For a single article, `pa.array`'s checks cost more than its work."""
+    if values.dtype == np.bool_:
+        kind, data = pa.bool_(), np.packbits(values, bitorder="little")
+    elif values.dtype.kind == "f":
+        kind, data = pa.float32(), values.astype(np.float32)
+    else:
+        kind, data = pa.int32(), values.astype(np.int32)
+    return pa.Array.from_buffers(kind, len(values), [None, pa.py_buffer(data)])

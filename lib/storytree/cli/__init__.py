@@ -28,6 +28,7 @@ def build_parser() -> ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(arguments)
+    args.is_whole_process = arguments is None
     logger = logging.getLogger("storytree")
     if not logger.handlers:
         logger.addHandler(logging.StreamHandler())

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from storytree.columns import USUAL_NAMES
 from storytree.errors import StorytreeError
+from storytree.files import are_small
 from storytree.formats import kind_of
 from storytree.formats.record import ENCODING_ADVICE, undecodable
 from storytree.options import FORMATS, InputOptions
@@ -106,9 +107,9 @@ def spark_of(args: Namespace) -> "SparkSession":
     for pair in args.spark_conf:
         if "=" not in pair:
             raise StorytreeError(f"--spark-conf {pair}: write KEY=VALUE.")
-    return get_session(
-        args.master, dict(pair.split("=", 1) for pair in args.spark_conf), args.verbose
-    )
+    conf = dict(pair.split("=", 1) for pair in args.spark_conf)
+    reads = getattr(args, "inputs", None) if not getattr(args, "refresh", False) else None
+    return get_session(args.master, conf, args.verbose, are_small(reads or [args.tables]))
 
 
 def tables_of(args: Namespace) -> "Tables":

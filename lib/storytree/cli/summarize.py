@@ -31,9 +31,15 @@ def add_commands(commands: common.Commands) -> None:
 
 def summarize(args: Namespace) -> None:
     """Print one article's key sentences. This needs no Java."""
+    from storytree.settings import Settings
+
     given = {key: getattr(args, key) for key in ("sentences", "words", "ratio", "method")}
     changes = {f"summary.{key}": value for key, value in given.items() if value is not None}
     settings, article = common.settings_of(args).changed(changes), common.read_article(args)
+    if args.is_whole_process and settings == Settings(summary=settings.summary):
+        # pyarrow and numba import these only to see if they are there, which doubles the time.
+        for name in ("pandas", "scipy"):
+            sys.modules.setdefault(name, None)  # type: ignore[arg-type]
     from storytree.api import analyze_one
 
     row = analyze_one(*article, settings)

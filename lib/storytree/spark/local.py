@@ -26,14 +26,17 @@ _QUIET = Path(__file__).with_name("quiet.properties")
 _JVM_NOISE = re.compile(r"WARNING: Using incubator|Picked up |::|Ivy |The jars for|io\.delta#|\s|$")
 
 
-def start_context(master: str | None, overrides: dict[str, str], verbose: bool) -> SparkContext:
+def start_context(
+    master: str | None, overrides: dict[str, str], verbose: bool, brief: bool
+) -> SparkContext:
+    """For `brief` work the JVM leaves out its optimising compiler, which would not pay back."""
     _check_java()
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     # A second try for each task, since a Python worker may be killed for memory.
     settings = {"spark.master": master or f"local[{cores},2]", "spark.ui.enabled": "false"}
     if settings["spark.master"].startswith("local"):
-        settings |= _tuning(cores)
+        settings |= _tuning(cores, brief)
     settings |= overrides
     if not verbose:
         options = settings.get("spark.driver.extraJavaOptions", "")
@@ -74,11 +77,11 @@ def _check_java() -> None:
         )
 
 
-def _tuning(cores: int) -> dict[str, str]:
+def _tuning(cores: int, brief: bool) -> dict[str, str]:
     gigabytes = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 30
     return {
         "spark.driver.memory": f"{max(1, min(gigabytes // 3, 2 + cores))}g",
-        "spark.driver.extraJavaOptions": "-XX:+UseParallelGC",
+        "spark.driver.extraJavaOptions": "-XX:+UseParallelGC" + " -XX:TieredStopAtLevel=1" * brief,
         "spark.driver.host": "127.0.0.1",  # Nothing needs to listen beyond this machine.
         "spark.sql.shuffle.partitions": str(cores),
         "spark.databricks.delta.snapshotPartitions": "1",

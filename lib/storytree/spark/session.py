@@ -19,6 +19,7 @@ _DELTA = {
 _SQL = {
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.parquet.compression.codec": "zstd",
+    "parquet.compression.codec.zstd.level": "1",
     "spark.sql.legacy.parquet.nanosAsLong": "true",
     "spark.sql.parquet.datetimeRebaseModeInWrite": "CORRECTED",
     # Delta's parser does not pass on a query's parameters in the newer way.
@@ -41,7 +42,10 @@ _SQL = {
 
 
 def get_session(
-    master: str | None = None, conf: dict[str, str] | None = None, verbose: bool = False
+    master: str | None = None,
+    conf: dict[str, str] | None = None,
+    verbose: bool = False,
+    brief: bool = False,
 ) -> SparkSession:
     conf = conf or {}
     for name in ("SQLQueryContextLogger", "DataFrameQueryContextLogger"):
@@ -56,7 +60,7 @@ def get_session(
     else:
         check_gpu_amount(master or "local", conf)
         quiet = {"spark.ui.showConsoleProgress": "false", "spark.app.name": "storytree"}
-        spark = SparkSession(start_context(master, _DELTA | quiet | conf, verbose))
+        spark = SparkSession(start_context(master, _DELTA | quiet | conf, verbose, brief))
     # Listing files, as VACUUM does, would otherwise take 10,000 tasks however few there are.
     listing = {"spark.sql.sources.parallelPartitionDiscovery.parallelism": str(4 * cores_of(spark))}
     for key, value in (_SQL | listing).items():

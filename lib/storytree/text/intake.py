@@ -43,6 +43,8 @@ def take_in(
 
 def is_unicode(text: str) -> bool:
     """False for a text with lone surrogates, which is how Python marks undecodable bytes."""
+    if text.isascii():
+        return True
     try:
         text.encode("utf-16")
     except UnicodeEncodeError:

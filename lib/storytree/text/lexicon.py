@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
@@ -64,7 +65,7 @@ class Lexicon:
         chars = code_points(texts)
         kinds = CLASSES.take(chars)
         text_offsets = offsets_of([len(text) for text in texts])
-        seeds = np.array([hash_text(language) for language in languages], np.uint64)
+        seeds = np.array(list(map(_seed, languages)), np.uint64)
         starts, ends, hashes, word_offsets = find_words(chars, kinds, text_offsets, seeds)
         self._make_room(len(hashes))
         ids, new = look_up(hashes, self._keys, self._ids, len(self.words))
@@ -116,6 +117,9 @@ def _describe(spelling: str, language: str) -> Word:
 def hash_text(text: str) -> int:
     """A 64-bit hash that is the same in every process."""
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest())
+
+
+_seed = cache(hash_text)
 
 
 def is_stop_word(lexicon: Lexicon, new: slice) -> NDArray[np.bool_]:

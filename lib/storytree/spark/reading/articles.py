@@ -105,7 +105,7 @@ def _rows(
             "invalid_text",
             None,
         ),
-        (text.isNull() | ~text.rlike(r"\S"), "empty_text", None),
+        (text.isNull() | ((F.octet_length(text) < 500) & ~text.rlike(r"\S")), "empty_text", None),
         # Counting bytes is quicker, and clears nearly every text.
         ((F.octet_length(text) > max_chars) & (F.length(text) > max_chars), "too_long", None),
         (

@@ -59,7 +59,9 @@ def record_source(
 
 
 def _json_lines(spark: SparkSession, files: list[str]) -> DataFrame:
-    lines = spark.read.text(list(map(literal, files))).where(F.col("value").rlike(r"\S"))
+    lines = spark.read.text(list(map(literal, files))).where(
+        (F.octet_length("value") > 500) | F.col("value").rlike(r"\S")
+    )
     valid = F.is_valid_utf8("value") & ~F.col("value").substr(1, 4).contains("\0")
     return lines.select(
         file_name().alias("source"),

@@ -29,14 +29,14 @@ def _describe(
     spans: Ints,
 ) -> Floats:
     rows = np.zeros((len(layout), SENTENCE_WIDTH), np.float32)
-    of_word, echoes = stems.of_word, stems.echoes
+    _, _, first_words, of_word, echoes, places, closeness = stems
     for first, stop in spans:
         best_words = best_pairs = 0.0
         for s in range(first, stop):
             a, b = word_offsets[s], word_offsets[s + 1]
             for word in range(a, b):
                 chance = chances[of_word[word], 0]
-                is_new = stems.first_words[of_word[word]] == word
+                is_new = first_words[of_word[word]] == word
                 rows[s, 0] += chance
                 rows[s, 1] += chance * is_content[word]
                 rows[s, 2] += chance * is_content[word] * is_new
@@ -52,9 +52,9 @@ def _describe(
                     rows[s, 10] += echoes[word] > 0 and echoes[word - 1] > 0
             for column in range(11):
                 rows[s, column] /= b - a + 2
-            rows[s, 11], rows[s, 12] = np.log(b - a), np.log1p(stems.places[s])
-            rows[s, 13], rows[s, 14] = 1 / (1 + stems.places[s]), np.log(min(stop - first, 120))
-            rows[s, 15], rows[s, 16] = stems.closeness[s]
+            rows[s, 11], rows[s, 12] = np.log(b - a), np.log1p(places[s])
+            rows[s, 13], rows[s, 14] = 1 / (1 + places[s]), np.log(min(stop - first, 120))
+            rows[s, 15], rows[s, 16] = closeness[s, 0], closeness[s, 1]
             for column, flags in enumerate(_FORMS):
                 rows[s, 17 + column] = layout[s] & flags != 0
             rows[s, 21], rows[s, 22] = is_content[a], chances[of_word[a], 0]

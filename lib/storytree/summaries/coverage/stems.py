@@ -4,7 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storytree.arrays import Bools, Floats, Hashes, Ints, add_row, compiled, dot, normalise
+from storytree.arrays import (
+    Bools,
+    Floats,
+    Hashes,
+    Ints,
+    add_row,
+    compiled,
+    dot,
+    normalise,
+    vectorised,
+)
 from storytree.sentences.layout import HAS_QUOTE, LABELLED, STARTS_IN_QUOTE
 from storytree.signals import Signals
 from storytree.text.lexicon import Lexicon, hash_text
@@ -67,6 +77,7 @@ def story_stems(signals: Signals, spans: Ints) -> Stems:
         np.zeros((len(batch.starts), 2), np.float32),
     )
     _describe(stems, words, signals.embedding().vectors, batch.layout, signals.clutter, spans)
+    _compress(stems.rows)
     return stems
 
 
@@ -110,27 +121,28 @@ def _count_echoes(of_word: Ints, word_offsets: Ints, spans: Ints) -> Ints:
 def _describe(
     stems: Stems, words: _Words, vectors: Floats, layout: Ints, clutter: Ints, spans: Ints
 ) -> None:
-    rows, of_word, echoes = stems.rows, stems.of_word, stems.echoes
+    rows, offsets, first_words, of_word, echoes, places, closeness = stems
+    _, ids, is_content, is_name, is_number, word_offsets, word_vectors, weights = words
     for story, (first, stop) in enumerate(spans):
         centres = np.zeros((2, vectors.shape[1]), np.float32)
         place = 0
         for s in range(first, stop):
-            stems.places[s] = min(place, _FAR)
+            places[s] = min(place, _FAR)
             if not clutter[s]:
                 add_row(centres, 0, vectors, s, 1.0)
                 add_row(centres, 1, vectors, s, 1.0 * (place < 3))
                 place += 1
         normalise(centres)
-        a, b = words.offsets[first], words.offsets[stop]
+        a, b = word_offsets[first], word_offsets[stop]
         for word in range(a, b):
             rows[of_word[word], 0] += 1
         for s in range(first, stop):
-            central = stems.closeness[s, 0] = dot(vectors, s, centres, 0)
-            stems.closeness[s, 1] = dot(vectors, s, centres, 1)
-            start, end, place = words.offsets[s], words.offsets[s + 1], stems.places[s]
+            central = closeness[s, 0] = dot(vectors, s, centres, 0)
+            closeness[s, 1] = dot(vectors, s, centres, 1)
+            start, end, place = word_offsets[s], word_offsets[s + 1], places[s]
             recurring = echoing = 0.0
             for word in range(start, end):
-                recurring += words.is_content[word] * min(rows[of_word[word], 0] - 1, 3)
+                recurring += is_content[word] * min(rows[of_word[word], 0] - 1, 3)
                 echoing += echoes[word] > 0
             recurring, echoing = recurring / (end - start + 4), echoing / (end - start + 4)
             for word in range(start, end):
@@ -147,7 +159,7 @@ def _describe(
                 rows[t, 10] += place < 15
                 rows[t, 11] += echoes[word] > 0
                 rows[t, 12] += word + 1 < end and echoes[word + 1] > 0
-                rows[t, 13] += words.is_name[word]
+                rows[t, 13] += is_name[word]
                 rows[t, 14] += layout[s] & (HAS_QUOTE | STARTS_IN_QUOTE) != 0
                 rows[t, 15] += layout[s] & LABELLED != 0
                 rows[t, 16] += clutter[s] != 0
@@ -158,28 +170,33 @@ def _describe(
                 rows[t, 21] = (s - first) / (stop - first)
                 near = 0.0
                 for other in range(max(start, word - 2), min(end, word + 3)):
-                    if other != word and words.is_content[other]:
+                    if other != word and is_content[other]:
                         near += min(rows[of_word[other], 0] - 1, 4)
                 rows[t, 22] += near
         length = np.log(min(b - a, 25 * _FAR))
-        for t in range(stems.offsets[story], stems.offsets[story + 1]):
-            word, count = stems.first_words[t], rows[t, 0]
-            known = words.ids[word]
-            for column in (13, 14, 15, 16, 17, 22):
+        for t in range(offsets[story], offsets[story + 1]):
+            word, count = first_words[t], rows[t, 0]
+            known = ids[word]
+            for column in range(13, 18):
                 rows[t, column] /= count
+            rows[t, 22] /= count
             rows[t, 1] = count / (b - a + 50) * 500
             if b - a > 25 * _FAR:  # Counts as they would be in the longest news article.
-                rows[t, 0], rows[t, 11], rows[t, 12] = (
-                    rows[t, 1] * 6,
-                    rows[t, 11] / count,
-                    rows[t, 12] / count,
-                )
-            for column in range(13):  # A fourth root: much like a logarithm, and far quicker.
-                rows[t, column] = np.sqrt(np.sqrt(rows[t, column] + np.float32(0.5)))
-            scale = 1 / (12 * words.weights[known] + 1)
-            rows[t, 23] = dot(words.vectors, known, centres, 0) * scale
-            rows[t, 24] = dot(words.vectors, known, centres, 1) * scale
-            rows[t, 25], rows[t, 26] = words.weights[known], length
-            rows[t, 27], rows[t, 28] = words.is_content[word], words.is_number[word]
-            rows[t, 29] = word > a and words.is_name[word - 1]
-            rows[t, 30] = word + 1 < b and words.is_name[word + 1]
+                rows[t, 0] = rows[t, 1] * 6
+                rows[t, 11], rows[t, 12] = rows[t, 11] / count, rows[t, 12] / count
+            scale = 1 / (12 * weights[known] + 1)
+            rows[t, 23] = dot(word_vectors, known, centres, 0) * scale
+            rows[t, 24] = dot(word_vectors, known, centres, 1) * scale
+            rows[t, 25], rows[t, 26] = weights[known], length
+            rows[t, 27], rows[t, 28] = is_content[word], is_number[word]
+            rows[t, 29] = word > a and is_name[word - 1]
+            rows[t, 30] = word + 1 < b and is_name[word + 1]
+
+
+@vectorised
+def _compress(rows: Floats) -> None:
+    """A fourth root of the counts and places: much like a logarithm, and far quicker."""
+    for t in range(len(rows)):
+        for column in range(16):  # A whole number of SIMD steps.
+            root = np.sqrt(np.sqrt(rows[t, column] + np.float32(0.5)))
+            rows[t, column] = root if column < 13 else rows[t, column]
