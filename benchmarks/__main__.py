@@ -17,7 +17,6 @@ PARTS = {
     "job": processes.job,
     "inputs": processes.inputs,
     "small": processes.small,
-    "cores": processes.cores,
     "archive": processes.archive,
     "tools": processes.tools,
     "command": processes.command,

@@ -73,19 +73,13 @@ def job(corpus: Corpus) -> None:
 
 
 def inputs(corpus: Corpus) -> None:
-    base = _rate(corpus, "storytree", corpus.parquet(ROWS), ROWS)
-    rates = {"SQL function": _rate(corpus, "sql", corpus.parquet(ROWS), ROWS)}
+    count = ROWS // 2
+    base = _rate(corpus, "storytree", corpus.parquet(count), count)
+    rates = {"SQL function": _rate(corpus, "sql", corpus.parquet(count), count)}
     for suffix in ("jsonl", "csv"):
-        rates[suffix] = _rate(corpus, "storytree", corpus.one_file(ROWS, suffix), ROWS)
+        rates[suffix] = _rate(corpus, "storytree", corpus.one_file(count, suffix), count)
+    rates["local[1]"] = _rate(corpus, "storytree", corpus.parquet(count), count, "local[1]")
     print(", ".join(f"{name} {rate / base:.0%}" for name, rate in rates.items()))
-
-
-def cores(corpus: Corpus) -> None:
-    half = ROWS // 2
-    one, two = (
-        _rate(corpus, "storytree", corpus.parquet(half), half, f"local[{n}]") for n in (1, 2)
-    )
-    print(f"local[2] is {two / one:.2f} times local[1]")
 
 
 def small(corpus: Corpus) -> None:

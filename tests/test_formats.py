@@ -59,6 +59,13 @@ def test_rows_of_the_wrong_width_are_rejects():
     ]
 
 
+def test_a_space_after_each_comma_is_no_part_of_a_cell():
+    assert outcomes('text, id\nOne., 7\n"Two, too.", "8"\n') == [
+        {"text": "One.", "id": "7"},
+        {"text": "Two, too.", "id": "8"},
+    ]
+
+
 def test_unquoted_tsv_may_open_with_a_quotation():
     assert outcomes('id\ttext\n1\t"No," he said.\n') == [{"id": "1", "text": '"No," he said.'}]
 

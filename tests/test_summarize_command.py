@@ -43,6 +43,24 @@ def test_a_terminal_shows_a_roundup_story_by_story_and_no_escapes(summarize, mon
     assert summarize(b"Screens went \x1b[2J blank.") == "• Screens went \\x1b[2J blank.\n"
 
 
+@pytest.mark.parametrize("method", ["coverage", "k-center"])
+def test_the_whole_process_works_on_a_page(method, tmp_path):
+    (tmp_path / "a.html").write_text(
+        f"<html><body><article><p>{TEXT}</p></article></body></html>", "utf-8"
+    )
+    expected = storytree.summarize((tmp_path / "a.html").read_text("utf-8"), method=method)
+    command = [
+        sys.executable,
+        "-m",
+        "storytree",
+        "summarize",
+        tmp_path / "a.html",
+        "--method",
+        method,
+    ]
+    assert subprocess.check_output(command, encoding="utf-8").splitlines() == expected
+
+
 def test_help_loads_nothing_heavy():
     script = (
         "import sys, storytree.cli as c; c.build_parser(); print({'numpy', 'pydantic', "

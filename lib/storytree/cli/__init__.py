@@ -7,6 +7,7 @@ import sys
 import traceback
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from io import TextIOWrapper
 
 from storytree import __version__
 from storytree.cli import classify, evaluate, pictures, run, sql, summarize, train, upkeep
@@ -29,6 +30,8 @@ def build_parser() -> ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(arguments)
     args.is_whole_process = arguments is None
+    if isinstance(sys.stdout, TextIOWrapper):  # Schedulers often set an ASCII locale.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     logger = logging.getLogger("storytree")
     if not logger.handlers:
         logger.addHandler(logging.StreamHandler())

@@ -11,6 +11,14 @@ from storytree.cli import common
 from storytree.terminal import printable
 
 
+class _Unneeded:
+    """pyarrow and numba import these only to see if they are there, which doubles the time."""
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if name in ("pandas", "scipy"):
+            raise ModuleNotFoundError(name)
+
+
 def add_commands(commands: common.Commands) -> None:
     parser = common.add_command(commands, "summarize", summarize)
     parser.add_argument("file", metavar="FILE", help="a text or HTML file, or - for standard input")
@@ -37,9 +45,7 @@ def summarize(args: Namespace) -> None:
     changes = {f"summary.{key}": value for key, value in given.items() if value is not None}
     settings, article = common.settings_of(args).changed(changes), common.read_article(args)
     if args.is_whole_process and settings == Settings(summary=settings.summary):
-        # pyarrow and numba import these only to see if they are there, which doubles the time.
-        for name in ("pandas", "scipy"):
-            sys.modules.setdefault(name, None)  # type: ignore[arg-type]
+        sys.meta_path.insert(0, _Unneeded())
     from storytree.api import analyze_one
 
     row = analyze_one(*article, settings)

@@ -23,7 +23,8 @@ def delimited_records(lines: Iterator[str], text_names: Collection[str]) -> Iter
         yield problem
         return
     source = _Lines(chain(head[at + 1 :], lines), at + 2)
-    reader = csv.reader(source, delimiter=delimiter, strict=True)
+    is_spaced = head[at].count(f"{delimiter} ") >= len(names) - 1 > 0  # As people type it.
+    reader = csv.reader(source, delimiter=delimiter, strict=True, skipinitialspace=is_spaced)
     while True:
         source.start_row()
         try:

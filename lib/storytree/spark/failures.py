@@ -7,7 +7,7 @@ from storytree.redaction import redact
 
 _OURS = re.compile(r"^(?:.*: )?storytree\.errors\.StorytreeError: (.+)", re.M)
 _CONFLICT = re.compile(
-    r"\[(DELTA_(CONCURRENT|PROTOCOL_CHANGED|METADATA_CHANGED|LOG_ALREADY|TABLE_ALREADY)"
+    r"\[(DELTA_(CONCURRENT|PROTOCOL_CHANGED|METADATA_CHANGED|PATH_EXISTS|LOG_ALREADY|TABLE_ALREADY)"
     r"|TABLE_OR_VIEW_ALREADY_EXISTS)"
 )
 _CAUSE = re.compile(r"^(?:Caused by: |: )?[\w.$]+(?:Error|Exception): (.+)", re.M)

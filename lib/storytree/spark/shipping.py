@@ -1,10 +1,10 @@
 """Gives a task what the settings name: the user's models and vectors, sent once, and its GPU."""
 
-import shutil
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
+from zipfile import ZipFile
 
 from pyspark import SparkFiles, TaskContext
 from pyspark.sql import SparkSession
@@ -47,7 +47,10 @@ def ship_folder(spark: SparkSession, folder: Path) -> str:
         sent[name] = (
             tempfile.TemporaryDirectory()
         )  # Executors fetch from it while the session lives.
-        archive = shutil.make_archive(str(Path(sent[name].name, name)), "tar", folder)
+        archive = Path(sent[name].name, f"{name}.zip")
+        with ZipFile(archive, "w") as packed:  # Not compressed: vectors hardly shrink.
+            for file in filter(Path.is_file, folder.rglob("*")):
+                packed.write(file, file.relative_to(folder))
         spark.addArtifacts(f"{archive}#{name}", archive=True)
     return name
 

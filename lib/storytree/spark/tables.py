@@ -6,13 +6,14 @@ from contextlib import contextmanager
 from typing import Any
 
 import pyarrow as pa
+from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import to_arrow_schema
 from pyspark.sql.types import StructType
 
 from storytree.errors import StorytreeError, TablesBusyError
 from storytree.spark.paths import delta_table, list_files, literal, local_path, qualified, remove
-from storytree.spark.session import is_connect
+from storytree.spark.session import is_connect, temporarily
 from storytree.spark.sql_text import identifier
 from storytree.spark.table_schemas import FORMAT, FORMAT_PROPERTY, NAMES, SCHEMAS
 
@@ -37,7 +38,8 @@ class Tables:
         table = delta_table(self.spark, self.path(name))
         if table is not None and name not in self._checked:
             properties = self.spark.sql(f"SHOW TBLPROPERTIES {self.sql_name(name)}").collect()
-            found = {row.key: row.value for row in properties}.get(FORMAT_PROPERTY)
+            values = {row.key: row.value for row in properties}
+            found = values.get(FORMAT_PROPERTY, values.get(f"delta.{FORMAT_PROPERTY}"))
             if found is None:
                 raise self._foreign(self.path(name))
             if not found.isdigit() or int(found) > FORMAT:
@@ -78,7 +80,17 @@ class Tables:
         writer = rows.writeTo(self.sql_name(name)).using("delta")
         for key, value in properties.items():
             writer = writer.tableProperty(key, value)
-        writer.create()
+        try:
+            writer.create()
+        except AnalysisException as error:
+            if error.getCondition() != "TABLE_OR_VIEW_ALREADY_EXISTS":
+                raise
+            # The catalog takes the empty log of a killed first write for a table. `save` does
+            # not, and still refuses a real one, but stores only properties named delta.*.
+            options = {f"delta.{key.removeprefix('delta.')}": v for key, v in properties.items()}
+            unknown = {"spark.databricks.delta.allowArbitraryProperties.enabled": "true"}
+            with temporarily(self.spark, unknown):
+                rows.write.format("delta").options(**options).save(self.path(name))
         self._checked.add(name)
 
     def append(self, name: str, rows: DataFrame) -> None:
