@@ -183,6 +183,18 @@ def test_the_newest_version_wins_tonight_and_later(night):
     ]
 
 
+def test_a_rejected_copy_does_not_double_its_id(night):
+    rows = [article("fair", at=1), article("fair", at="soon")]
+    assert night(rows, "--order-column", "at") == {"new": 1, "rejected": 1, "analysed": 1}
+    assert [row["input_order"] for row in stored(night.tables)] == [1]
+
+
+def test_a_night_of_empty_files_reads_nothing(night, cli, tmp_path):
+    assert night([], "--keep", "desk") == {}
+    (tmp_path / "none.csv").write_text("id,text\n")
+    assert "Read 0 rows" in cli("run", tmp_path / "none.csv", "--tables", night.tables)
+
+
 def test_a_backfill_commits_in_steps(night):
     rows = [article(f"hall{n}", desk=n) for n in range(40)]
     assert night(rows + rows[:3], "--step-rows", "20", "--keep", "desk") == {

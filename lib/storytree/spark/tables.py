@@ -101,8 +101,9 @@ class Tables:
 
     def frame(self, name: str, rows: list[dict[str, Any]]) -> DataFrame:
         """Rows for one of the small tables. Through Arrow, so that no Python worker starts."""
-        schema = to_arrow_schema(StructType.fromDDL(SCHEMAS[name]), timezone="UTC")  # type: ignore[arg-type]
-        return self.spark.createDataFrame(pa.Table.from_pylist(rows, schema)).coalesce(1)
+        schema: Any = StructType.fromDDL(SCHEMAS[name])
+        table = pa.Table.from_pylist(rows, to_arrow_schema(schema, timezone="UTC"))
+        return self.spark.createDataFrame(table, schema).coalesce(1)
 
     def execute(self, statement: str, **frames: DataFrame) -> Any:
         """Run a command, in which each of `frames` is a view, and return its first row."""

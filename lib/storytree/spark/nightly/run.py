@@ -10,7 +10,6 @@ from pyspark.sql import functions as F
 from storytree.errors import TooManyRejectsError
 from storytree.options import InputOptions, RunOptions
 from storytree.progress import progress_bar
-from storytree.redaction import PASSWORD_IN_URI
 from storytree.schema import REASONS
 from storytree.settings import Settings
 from storytree.spark.nightly.journal import Counts, Journal
@@ -19,6 +18,7 @@ from storytree.spark.nightly.progress import following
 from storytree.spark.nightly.steps import in_steps, one_of_each
 from storytree.spark.nightly.store import Store
 from storytree.spark.reading import open_inputs, read_articles
+from storytree.spark.reading.source import shown_path
 from storytree.spark.tables import Tables
 
 
@@ -98,6 +98,8 @@ def _analyse(
     options: RunOptions,
 ) -> list[Row]:
     failed: list[Row] = []
+    # A row that was rejected for a bad value may be a copy of a good one in all else.
+    has_copies = any(fates[fate] for fate in (DUPLICATE, "bad_value", "invalid_text"))
     if count := fates[NEW] + fates[CHANGED]:
         with progress_bar() as bar:
             bar.add_task(f"Analysing {count:,} articles", total=1)
@@ -106,7 +108,7 @@ def _analyse(
             ):
                 with following(tables.spark, bar, tasks, share):
                     failed += store.analyse(
-                        one_of_each(part) if fates[DUPLICATE] else part, fates[CHANGED] > 0
+                        one_of_each(part) if has_copies else part, fates[CHANGED] > 0
                     )
     return failed
 
@@ -157,8 +159,6 @@ def _write_rejects(
     columns = {
         "run_id": F.lit(run_id),
         "detail": F.coalesce("detail", meanings[F.col("reason")]),
-        "source": F.regexp_replace(
-            F.regexp_replace("source", PASSWORD_IN_URI, "$1***@"), "^file:/+", "/"
-        ),
+        "source": shown_path("source"),
     }
     tables.append("rejects", rows.withColumns(columns).coalesce(1))

@@ -10,7 +10,7 @@ from storytree.formats.record import ENCODING_ADVICE, EXCERPT_CHARS
 from storytree.options import InputOptions
 from storytree.spark.paths import literal
 from storytree.spark.reading.python_files import parsed_in_python
-from storytree.spark.reading.source import Source, file_name, origin_of
+from storytree.spark.reading.source import Source, file_name, origin_of, shown_path
 
 _JSON_OPTIONS = {"allowNumericLeadingZeros": "true", "allowUnquotedControlChars": "true"}
 # Half of a surrogate pair, written as an escape. The JVM would turn it into "?".
@@ -52,7 +52,7 @@ def record_source(
     if not names and (first := frame.where("problem IS NOT NULL").select("detail").first()):
         raise StorytreeError(f"No row of {label} can be read: {first.detail}.")
     origin = origin_of(*map(F.col, ("source", "line", "problem", "detail")))
-    default_id = F.regexp_replace("source", "^file:/+", "/") if is_document else None
+    default_id = shown_path("source") if is_document else None
     return Source(
         label, frame, names, as_text, as_typed, origin, default_id, is_json, records.unpersist
     )

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
+from storytree.redaction import PASSWORD_IN_URI
+
 
 @dataclass(frozen=True)
 class Source:
@@ -40,3 +42,8 @@ def origin_of(
 
 def file_name() -> Column:
     return F.url_decode(F.replace(F.col("_metadata.file_path"), F.lit("+"), F.lit("%2B")))
+
+
+def shown_path(name: str) -> Column:
+    """A column of URIs as they are stored: without a password, and local ones as plain paths."""
+    return F.regexp_replace(F.regexp_replace(name, PASSWORD_IN_URI, "$1***@"), "^file:/+", "/")
