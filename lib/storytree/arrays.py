@@ -88,3 +88,9 @@ def spread(values: NDArray[Any], offsets: Ints) -> NDArray[Any]:
 def count_in(mask: Bools, offsets: Ints) -> Ints:
     """The offsets of the same runs once only the elements in `mask` are kept."""
     return mask.nonzero()[0].searchsorted(offsets)
+
+
+def find_sorted(ordered: Hashes, keys: Hashes) -> tuple[Ints, Bools]:
+    """A valid position in `ordered` for each key, and whether the key is really there."""
+    places = np.searchsorted(ordered, keys) % len(ordered)
+    return places, ordered[places] == keys

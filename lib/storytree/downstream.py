@@ -6,7 +6,16 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from storytree.arrays import Bools, Floats, Hashes, Ints, count_in, normalise, offsets_of, spread
+from storytree.arrays import (
+    Floats,
+    Hashes,
+    Ints,
+    count_in,
+    find_sorted,
+    normalise,
+    offsets_of,
+    spread,
+)
 from storytree.errors import StorytreeError, require
 from storytree.model import Model, save_model
 from storytree.sentences import Reader
@@ -60,19 +69,15 @@ class Classifier:
     def probabilities(self, rows: pa.Table | pa.RecordBatch) -> Floats:
         """Articles by labels."""
         weights, features = self._weights, features_of(rows, self._reader)
-        places, known = _look_up(weights["keys"], features.keys)
+        places, known = find_sorted(weights["keys"], features.keys)
         logits = features.dense @ weights["dense"] + weights["bias"]
         owners = spread(np.arange(len(logits)), features.offsets)
-        np.add.at(logits, owners[known], weights["stems"][places] * features.weights()[known, None])
+        np.add.at(
+            logits, owners[known], weights["stems"][places[known]] * features.weights()[known, None]
+        )
         odds = np.exp(logits - logits.max(1, keepdims=True))
         probabilities: Floats = odds / odds.sum(1, keepdims=True)
         return probabilities
-
-
-def _look_up(vocabulary: Hashes, keys: Hashes) -> tuple[Ints, Bools]:
-    places = np.searchsorted(vocabulary, keys) % len(vocabulary)
-    known = vocabulary[places] == keys
-    return places[known], known
 
 
 def train_classifier(rows: pa.Table, folder: Path) -> Model:
@@ -86,9 +91,9 @@ def train_classifier(rows: pa.Table, folder: Path) -> Model:
     sparse, features = require("scipy.sparse", "train"), features_of(rows, Reader())
     keys, uses = np.unique(np.append(features.keys, np.uint64(0)), return_counts=True)
     keys = keys[np.sort(np.argsort(-uses, kind="stable")[:_MAX_STEMS])]
-    places, known = _look_up(keys, features.keys)
+    places, known = find_sorted(keys, features.keys)
     stems = sparse.csr_array(
-        (features.weights()[known], places, count_in(known, features.offsets)),
+        (features.weights()[known], places[known], count_in(known, features.offsets)),
         (len(rows), len(keys)),
     )
     learner = require("sklearn.linear_model", "train").LogisticRegression(C=5, max_iter=300)

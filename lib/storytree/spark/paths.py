@@ -32,6 +32,11 @@ def local_path(path: str) -> Path | None:
     return None if _SCHEME.match(path) else Path(path)
 
 
+def on_this_disk(spark: SparkSession, path: str) -> Path | None:
+    """The path, if this process sees there what Spark does. A Connect server has its own disk."""
+    return None if is_connect(spark) else local_path(path)
+
+
 def literal(path: str) -> str:
     """The path as a glob that matches only itself."""
     return _GLOB.sub(r"\\\g<0>", path)
@@ -39,7 +44,7 @@ def literal(path: str) -> str:
 
 def list_files(spark: SparkSession, glob: str) -> list[str]:
     """The files under a path, but for those whose name or folder starts with `_` or `.`."""
-    local = None if is_connect(spark) else local_path(glob)
+    local = on_this_disk(spark, glob)
     if local and literal(glob) == glob and not local.exists():  # Asking Spark costs more.
         return []
     try:
@@ -53,7 +58,7 @@ def list_files(spark: SparkSession, glob: str) -> list[str]:
 
 def delta_table(spark: SparkSession, path: str) -> DataFrame | None:
     """The Delta table at the path, if it has one."""
-    local = None if is_connect(spark) else local_path(path)
+    local = on_this_disk(spark, path)
     if local and not (local / "_delta_log").is_dir():  # Asking Delta costs more.
         return None
     try:
@@ -69,7 +74,7 @@ def delta_table(spark: SparkSession, path: str) -> DataFrame | None:
 
 def remove(spark: SparkSession, path: str) -> None:
     """Delete a folder or, where only Spark can reach it, leave one empty file in it."""
-    if local := None if is_connect(spark) else local_path(path):
+    if local := on_this_disk(spark, path):
         shutil.rmtree(local, ignore_errors=True)
     elif list_files(spark, literal(path)):
         spark.range(0).write.mode("overwrite").parquet(path)

@@ -12,8 +12,8 @@ from pyspark.sql.pandas.types import to_arrow_schema
 from pyspark.sql.types import StructType
 
 from storytree.errors import StorytreeError, TablesBusyError
-from storytree.spark.paths import delta_table, list_files, literal, local_path, qualified, remove
-from storytree.spark.session import is_connect, temporarily
+from storytree.spark.paths import delta_table, list_files, literal, on_this_disk, qualified, remove
+from storytree.spark.session import temporarily
 from storytree.spark.sql_text import identifier
 from storytree.spark.table_schemas import FORMAT, FORMAT_PROPERTY, NAMES, SCHEMAS
 
@@ -116,7 +116,7 @@ class Tables:
     def writing(self) -> Iterator[None]:
         """Check that the folder is ours and, on a local disk, keep other writers out."""
         self.refuse_foreign()
-        folder = None if is_connect(self.spark) else local_path(self.folder)
+        folder = on_this_disk(self.spark, self.folder)
         if folder is None:  # There, Delta's own check of each commit does it.
             yield
             return

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from storytree.arrays import Floats, Ints
+from storytree.arrays import Floats, Ints, find_sorted
 from storytree.model import Model, run_rows
 from storytree.summaries.base import Ranking, Stories
 from storytree.summaries.coverage.context import flaws_of, needs_of
@@ -46,6 +46,5 @@ class Coverage:
         return Ranking(np.minimum(worth, 1), spread_out(worth + 2 * chosen, spans, counts))
 
     def _prior_column(self, lexicon: Lexicon, new: slice) -> Floats:
-        keys = stem_keys(lexicon, new)
-        rows = np.searchsorted(self._keys, keys) % len(self._keys)
-        return (self._priors[rows] * (self._keys[rows] == keys)[:, None]).astype(np.float32)
+        rows, known = find_sorted(self._keys, stem_keys(lexicon, new))
+        return (self._priors[rows] * known[:, None]).astype(np.float32)
