@@ -5,6 +5,9 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 Ints = NDArray[np.integer[Any]]
@@ -45,6 +48,25 @@ def add_row(target: Floats, i: int, source: Floats, j: int, weight: float) -> No
         target[i, d] += factor * source[j, d]
 
 
+@intrinsic
+def _prefetch(context: Any, address: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        word, pointer = ir.IntType(32), cgutils.voidptr_t
+        kind = ir.FunctionType(ir.VoidType(), [pointer, word, word, word])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        builder.call(hint, [builder.inttoptr(arguments[0], pointer), word(0), word(3), word(1)])
+
+    return numba.void(address), emit
+
+
+@vectorised
+def prefetch(table: Floats, row: int) -> None:
+    """Start loading a row that is needed soon. Rare words' vectors are never in the cache."""
+    start = np.int64(table.ctypes.data) + row * table.strides[0]
+    for address in range(start, start + table.strides[0], 64):
+        _prefetch(address)
+
+
 @vectorised
 def normalise(rows: Floats) -> Floats:
     """Scale each row to unit length, in place. Zero rows stay zero."""
@@ -53,13 +75,6 @@ def normalise(rows: Floats) -> Floats:
         for d in range(rows.shape[1]):
             rows[i, d] *= scale
     return rows
-
-
-@compiled
-def mix(state: Any, value: Any) -> np.uint64:
-    """Fold a value into a 64-bit hash."""
-    mixed = (np.uint64(state) ^ np.uint64(value)) * np.uint64(0x9E3779B97F4A7C15)
-    return mixed ^ (mixed >> np.uint64(29))
 
 
 @compiled
@@ -88,9 +103,3 @@ def spread(values: NDArray[Any], offsets: Ints) -> NDArray[Any]:
 def count_in(mask: Bools, offsets: Ints) -> Ints:
     """The offsets of the same runs once only the elements in `mask` are kept."""
     return mask.nonzero()[0].searchsorted(offsets)
-
-
-def find_sorted(ordered: Hashes, keys: Hashes) -> tuple[Ints, Bools]:
-    """A valid position in `ordered` for each key, and whether the key is really there."""
-    places = np.searchsorted(ordered, keys) % len(ordered)
-    return places, ordered[places] == keys

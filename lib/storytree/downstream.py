@@ -11,16 +11,15 @@ from storytree.arrays import (
     Hashes,
     Ints,
     count_in,
-    find_sorted,
     normalise,
     offsets_of,
     spread,
 )
 from storytree.errors import StorytreeError, require
+from storytree.hashing import find_sorted
 from storytree.model import Model, save_model
 from storytree.sentences import Reader
 from storytree.signals import Signals
-from storytree.summaries.coverage.stems import stem_keys
 from storytree.text.intake import Article, in_batches
 
 MAX_LABELS = 200
@@ -53,7 +52,7 @@ def features_of(rows: pa.Table | pa.RecordBatch, reader: Reader) -> Features:
         signals = Signals(part, reader)
         batch = signals.batch
         vectors.append(normalise(np.add.reduceat(signals.embedding().vectors, batch.offsets[:-1])))
-        keys.append(batch.tokens.per_word(stem_keys)[batch.is_content])
+        keys.append(batch.stem_keys[batch.content_words])
         sizes.append(np.diff(batch.content_offsets[batch.offsets]))
     shares = [rows[name].fill_null(0).to_numpy() for name in ("roundup_score", "coherence")]
     counts = [np.log(rows[name].to_numpy()) / 4 for name in ("stories", "sentences")]

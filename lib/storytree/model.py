@@ -3,9 +3,8 @@
 import json
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
@@ -13,10 +12,12 @@ from storytree.errors import StorytreeError
 from storytree.files import digest_of, locate
 from storytree.settings import EmbedderSettings
 
+if TYPE_CHECKING:
+    from storytree.network import Network
+
 FORMAT = 1
 SHIPPED = Path(__file__).parent / "models"
 CARD, WEIGHTS = "model.json", "weights.safetensors"
-_SLICE = 1024
 
 
 class Model:
@@ -64,18 +65,11 @@ class Model:
         except (OSError, SafetensorError) as error:
             raise self._damaged(error) from error
 
-    def network(self, name: str = "network") -> Any:
-        """An ONNX session on one thread, since Spark gives each task one core."""
-        import onnxruntime
+    def network(self, name: str = "network") -> "Network":
+        from storytree.network import Network
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_mem_pattern = False  # It keeps a plan for every input length.
-        options.log_severity_level = 3
         try:
-            return onnxruntime.InferenceSession(
-                self.folder / f"{name}.onnx", options, ["CPUExecutionProvider"]
-            )
+            return Network(self.folder / f"{name}.onnx")
         except Exception as error:  # onnxruntime's errors share no narrower base.
             raise self._damaged(error) from error
 
@@ -92,10 +86,3 @@ def save_model(folder: Path, task: str, method: str, weights: dict[str, Any], **
     (folder / CARD).write_text(json.dumps(card, indent=1, ensure_ascii=False) + "\n", "utf-8")
     (folder / WEIGHTS).chmod((folder / CARD).stat().st_mode)  # safetensors ignores the umask.
     return Model(folder, task)
-
-
-def run_rows(session: Any, rows: Any) -> Any:
-    """Run a network that treats each row alone, in slices that fit the processor's cache."""
-    # A lone row takes another kernel, whose sums round differently.
-    parts = np.array_split(rows if len(rows) > 1 else rows.repeat(2, 0), len(rows) // _SLICE + 1)
-    return np.concatenate([session.run(None, {"rows": part})[0] for part in parts])[: len(rows)]

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storytree.arrays import Bools, Floats, Ints, compiled
+from storytree.arrays import Bools, Floats, Hashes, Ints, compiled
+from storytree.hashing import empty_table, slot_of
 from storytree.sentences import Batch, Reader
 from storytree.sentences.clutter import find_clutter
 from storytree.settings import EmbedderSettings
 from storytree.text.intake import Article
-from storytree.text.lexicon import Lexicon
+from storytree.text.lexicon import stem_keys
 from storytree.vectors import Embedder, Embedding, embedder_for
 from storytree.vectors.static import informativeness
 
@@ -48,61 +49,56 @@ class Signals:
         return find_clutter(self.batch)
 
     @cached_property
-    def stems(self) -> Ints:
-        """Each word's stem id."""
-        return self.batch.tokens.per_word(Lexicon.stem_ids)
-
-    @cached_property
     def terms(self) -> Terms:
-        batch, lexicon = self.batch, self.batch.tokens.lexicon
+        batch = self.batch
         found = _terms(
-            self.stems,
+            batch.stem_keys,
             batch.tokens.per_word(informativeness),
-            batch.is_content,
             batch.is_name,
-            batch.word_offsets,
+            batch.content_words,
+            batch.content_offsets,
             batch.offsets,
-            self.titles.per_word(Lexicon.stem_ids),
+            self.titles.per_word(stem_keys),
             self.titles.word_offsets,
-            len(lexicon.words),
         )
         return Terms(*found)
 
 
 @compiled
 def _terms(
-    stems: Ints,
+    keys: Hashes,
     word_weights: Floats,
-    is_content: Bools,
     word_is_name: Bools,
+    words: Ints,
     word_offsets: Ints,
     offsets: Ints,
-    title_stems: Ints,
+    title_keys: Hashes,
     title_offsets: Ints,
-    known: int,
 ) -> tuple[Ints, Floats, Bools, Bools, Ints, Ints]:
-    ids = np.empty(len(stems), np.int32)
-    weights = np.empty(len(stems), np.float32)
-    is_name, in_title = np.empty(len(stems), np.bool_), np.empty(len(stems), np.bool_)
+    ids, weights = np.empty(len(words), np.uint32), np.empty(len(words), np.float32)
+    is_name, in_title = np.empty(len(words), np.bool_), np.empty(len(words), np.bool_)
     term_offsets = np.zeros(len(word_offsets), np.int64)
-    counts = np.zeros(len(offsets) - 1, np.int64)
-    # By stem: 1 + its latest sentence, its id in that article, and 1 + its latest title.
-    seen = np.zeros((known, 3), np.int32)
-    count = 0
+    counts, count = np.zeros(len(offsets) - 1, np.int64), 0
     for article in range(len(counts)):
-        for word in range(title_offsets[article], title_offsets[article + 1]):
-            seen[title_stems[word], 2] = article + 1
-        for sentence in range(offsets[article], offsets[article + 1]):
-            for word in range(word_offsets[sentence], word_offsets[sentence + 1]):
-                stem = stems[word]
-                if not is_content[word] or seen[stem, 0] == sentence + 1:
-                    continue
-                if seen[stem, 0] <= offsets[article]:
-                    seen[stem, 1] = counts[article]
-                    counts[article] += 1
-                seen[stem, 0] = sentence + 1
-                ids[count], weights[count] = seen[stem, 1], word_weights[word]
-                is_name[count], in_title[count] = word_is_name[word], seen[stem, 2] == article + 1
-                count += 1
+        first, stop = offsets[article], offsets[article + 1]
+        title = title_keys[title_offsets[article] : title_offsets[article + 1]]
+        table = empty_table(word_offsets[stop] - word_offsets[first] + len(title))
+        # By slot: 1 + the stem's latest sentence, its id, and whether the title has it.
+        seen, distinct = np.zeros((len(table), 3), np.int32), 0
+        for key in title:
+            slot = slot_of(table, key)
+            table[slot], seen[slot, 2] = key, 1
+        for sentence in range(first, stop):
+            for at in range(word_offsets[sentence], word_offsets[sentence + 1]):
+                word = words[at]
+                slot = slot_of(table, keys[word])
+                latest = seen[slot, 0]
+                ids[count] = seen[slot, 1] = seen[slot, 1] if latest else distinct
+                table[slot], seen[slot, 0] = keys[word], sentence + 1
+                weights[count] = word_weights[word]
+                is_name[count], in_title[count] = word_is_name[word], seen[slot, 2]
+                distinct += latest == 0
+                count += latest != sentence + 1  # A repeat within the sentence is overwritten.
             term_offsets[sentence + 1] = count
+        counts[article] = distinct
     return ids[:count], weights[:count], is_name[:count], in_title[:count], term_offsets, counts

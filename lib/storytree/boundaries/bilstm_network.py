@@ -1,12 +1,15 @@
 """Koshorek et al.'s network: a BiLSTM over each sentence's words, then one over the sentences."""
 
+from collections.abc import Iterator
+
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from storytree.arrays import Ints
-from storytree.boundaries.torch_runner import over_steps, padded_batches
 
 HIDDEN = 256
+_BATCH_STEPS = 65_536  # Padded rows in one call.
 
 
 class _BiLstm(nn.Module):
@@ -40,10 +43,29 @@ class BiLstmNetwork(nn.Module):
         # A fixed scale, so that one learning rate suits any word vectors.
         words = nn.functional.normalize(words) * words.shape[1] ** 0.5
         pooled, places = [], []
-        for group, index, mask in padded_batches(word_offsets, words.device):
+        for group, index, mask in _padded_batches(word_offsets, words.device):
             states = self.words(words[index], mask)
             pooled.append(states.masked_fill(~mask[..., None], -1).amax(1))
             places.append(group)
         sentences = torch.cat(pooled)[torch.cat(places).argsort()]
-        logits: Tensor = self.exit(over_steps(self.sentences, sentences * 4, offsets))
+        read, places = [], []
+        for _, index, mask in _padded_batches(offsets, words.device):
+            read.append(self.sentences(sentences[index] * 4, mask)[mask])
+            places.append(index[mask])
+        logits: Tensor = self.exit(torch.cat(read)[torch.cat(places).argsort()])
         return logits
+
+
+def _padded_batches(offsets: Ints, device: torch.device) -> Iterator[list[Tensor]]:
+    """Groups of sequences of like length: which they are, their rows' numbers, and a mask."""
+    lengths = np.diff(offsets)
+    order, done = np.argsort(-lengths, kind="stable"), 0
+    while done < len(order):
+        longest = int(lengths[order[done]])
+        group = order[done : done + max(1, _BATCH_STEPS // longest)]
+        group = group[lengths[group] * 2 >= longest]
+        done += len(group)
+        steps = np.arange(longest)
+        mask = steps < lengths[group, None]
+        index = (offsets[group, None] + steps) * mask
+        yield [torch.from_numpy(part).to(device) for part in (group, index, mask)]

@@ -6,10 +6,11 @@ import numpy as np
 
 from storytree.arrays import Floats, Ints, logistic
 from storytree.boundaries import Boundaries
-from storytree.boundaries.features import boundary_features
+from storytree.boundaries.features import Features, boundary_features, network_inputs
 from storytree.errors import require
 from storytree.gpu import required_device
 from storytree.model import Model
+from storytree.network import SLICE_ROWS
 from storytree.signals import Signals
 
 
@@ -23,19 +24,31 @@ class CompactDetector:
 
             self._runner = TorchRunner(CompactNetwork(), model)
         else:
-            self._session = model.network()
+            self._network = model.network()
 
     def detect(self, signals: Signals) -> Boundaries:
-        rows, offsets = boundary_features(signals), signals.batch.offsets
+        features, offsets = boundary_features(signals), signals.batch.offsets
         if self._on_gpu:
-            logits = self._runner.run_articles(rows, offsets, required_device())
+            inputs = network_inputs(features, np.diff(offsets))
+            logits = self._runner.run(inputs, required_device())
         else:
-            logits = self._on_cpu(rows, offsets)
+            logits = self._on_cpu(features, offsets)
         if_roundup, regardless = logistic(logits.T)
         regardless[offsets[:-1]] = 0
         return Boundaries(if_roundup, regardless)
 
-    def _on_cpu(self, rows: Floats, offsets: Ints) -> Floats:
-        # One call for each article: no padding, and no neighbour can change the last digits.
-        run, spans = self._session.run, pairwise(offsets.tolist())
-        return np.concatenate([run(None, {"rows": rows[None, a:b]})[0][0] for a, b in spans])
+    def _on_cpu(self, features: Features, offsets: Ints) -> Floats:
+        # Slices of whole articles.
+        cuts = np.flatnonzero(np.diff(offsets[:-1] // SLICE_ROWS)) + 1
+        logits, sizes = [], np.diff(offsets)
+        for a, b in pairwise([0, *cuts.tolist(), len(sizes)]):
+            own, count = (
+                [rows[offsets[a] : offsets[b]] for rows in features],
+                offsets[b] - offsets[a],
+            )
+            if count == 1:  # A lone row takes another kernel, whose sums round differently.
+                inputs = network_inputs([rows.repeat(2, 0) for rows in own], np.array([1, 1]))
+            else:
+                inputs = network_inputs(own, sizes[a:b])
+            logits.append(self._network.run(*inputs)[:count])
+        return np.concatenate(logits)

@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import linear
 
 from storytree.boundaries.features import MEASURES
 from storytree.vectors.static import DIMENSIONS
@@ -12,7 +13,11 @@ _OVERVIEW = 3  # This block also sees the whole article.
 
 
 class CompactNetwork(nn.Module):
-    """Two logits a sentence: a story starts here given that this is a roundup, and regardless."""
+    """Two logits a sentence: a story starts here given that this is a roundup, and regardless.
+
+    Articles lie end to end, without padding. A convolution is a product with gathered rows, whose
+    sums run in one order however many articles share the call.
+    """
 
     mean: Tensor
     scale: Tensor
@@ -26,33 +31,48 @@ class CompactNetwork(nn.Module):
         self.dropout = nn.Dropout(0.25)
         self.thinning = nn.Dropout(0.05)
         self.entry = nn.Linear(MEASURES + 2 * PROJECTED, HIDDEN)
-        self.blocks = nn.ModuleList(
-            nn.Conv1d(HIDDEN, HIDDEN, 3, padding=step, dilation=step) for step in DILATIONS
-        )
-        self.context = nn.Conv1d(2 * HIDDEN, HIDDEN, 1)
-        self.exit = nn.Conv1d(HIDDEN, 2, 1)
+        self.blocks = nn.ModuleList(nn.Linear(3 * HIDDEN, HIDDEN) for _ in DILATIONS)
+        self.context = nn.Linear(2 * HIDDEN, HIDDEN)
+        self.exit = nn.Linear(HIDDEN, 2)
 
-    def forward(self, rows: Tensor, mask: Tensor | None = None) -> Tensor:
-        """`rows` is articles by sentences by features; `mask` is False where that is padding."""
-        measures, sentence, first_word = rows.split([MEASURES, DIMENSIONS, DIMENSIONS], 2)
-        meanings = torch.cat(
-            [self.sentence(self.dropout(sentence * 4)), self.first_word(first_word / 2)], 2
-        )
-        inputs = torch.cat([(measures - self.mean) * self.scale, self.dropout(meanings.tanh())], 2)
-        state = self.entry(inputs).relu().transpose(1, 2)
-        for depth, block in enumerate(self.blocks):
-            if mask is not None:
-                state = state * mask[:, None]
-            inputs = self.thinning(state)
+    def forward(
+        self, measures: Tensor, vectors: Tensor, first_words: Tensor, owners: Tensor, sizes: Tensor
+    ) -> Tensor:
+        """`owners` has each sentence's article, and `sizes` each article's number of sentences."""
+        projected = [
+            # Scaling the weights, and not the inputs, costs nothing once exported.
+            linear(self.dropout(vectors), self.sentence.weight * 4, self.sentence.bias),
+            linear(first_words, self.first_word.weight / 2, self.first_word.bias),
+        ]
+        meanings = self.dropout(torch.cat(projected, 1).tanh())
+        state = self.entry(torch.cat([(measures - self.mean) * self.scale, meanings], 1)).relu()
+        windows = _windows(owners, sizes)
+        for depth, (block, step) in enumerate(zip(self.blocks, DILATIONS, strict=True)):
+            rows = torch.cat([self.thinning(state), state.new_zeros(1, HIDDEN)])
+            change = block(rows.index_select(0, windows[step]).view(-1, 3 * HIDDEN))
             if depth == _OVERVIEW:
-                mean = (
-                    state.mean(2, True)
-                    if mask is None
-                    else state.sum(2, True) / mask.sum(1)[:, None, None]
+                change = change + self.context(_pooled(state, owners, sizes)).index_select(
+                    0, owners
                 )
-                whole = self.context(torch.cat([mean, state.amax(2, True)], 1))
-                state = state + (block(inputs) + whole).relu()
-            else:
-                state = state + block(inputs).relu()
-        logits: Tensor = self.exit(state).transpose(1, 2)
+            state = state + change.relu()
+        logits: Tensor = self.exit(state)
         return logits
+
+
+def _windows(owners: Tensor, sizes: Tensor) -> dict[int, Tensor]:
+    """By dilation, each sentence's three rows. Past its article's edge is the row after the last."""
+    outside = owners.shape[0]
+    at, stop = torch.arange(outside, device=owners.device), sizes.cumsum(0).index_select(0, owners)
+    first, windows = stop - sizes.index_select(0, owners), {}
+    for step in set(DILATIONS):
+        before, after = at - step, at + step
+        sides = before.where(before >= first, outside), at, after.where(after < stop, outside)
+        windows[step] = torch.stack(sides, 1).flatten()
+    return windows
+
+
+def _pooled(state: Tensor, owners: Tensor, sizes: Tensor) -> Tensor:
+    """Each article's mean and maximum, and a spare row: a lone one would round differently."""
+    zeros, divisors = state.new_zeros(sizes.shape[0] + 1, HIDDEN), torch.cat([sizes, sizes[:1]])
+    peaks = zeros.scatter_reduce(0, owners[:, None].expand(-1, HIDDEN), state, "amax")
+    return torch.cat([zeros.index_add(0, owners, state) / divisors[:, None], peaks], 1)

@@ -27,22 +27,23 @@ def cut_chances(likeness: Floats) -> Floats:
             previous, inside[size] = inside[size], previous + added
         for size in range(1, longest + 1):
             weights[stop, size] = np.exp(min(_SHARPNESS * 2 * inside[size] / (size + 2), 30))
-    chances = np.zeros((n, VIEWS))
+    chances, ahead = np.zeros((n, VIEWS)), np.empty((n + 1, SPAN + 1))
     for view, price in enumerate(_PRICES):
         toll = np.exp(-_SHARPNESS * price)
         # Forward and backward sums, as ratios to their neighbours so that none overflows.
-        rise, ahead = np.ones(n + 1), np.zeros((n + 1, SPAN + 1))
+        shrink = np.ones(n + 1)
         for stop in range(1, n + 1):
-            total, fall = 0.0, 1.0
+            total, fall = 0.0, toll
             for size in range(1, min(stop, SPAN) + 1):
-                ahead[stop, size] = toll * weights[stop, size] * fall
+                ahead[stop, size] = weights[stop, size] * fall
                 total += ahead[stop, size]
-                fall /= rise[stop - size]
-            rise[stop] = total
+                fall *= shrink[stop - size]
+            shrink[stop] = 1 / total
         cut = np.zeros(n + 1)
         cut[n] = 1
         for stop in range(n, 0, -1):
+            share = cut[stop] * shrink[stop]
             for size in range(1, min(stop, SPAN) + 1):
-                cut[stop - size] += cut[stop] * ahead[stop, size] / rise[stop]
+                cut[stop - size] += share * ahead[stop, size]
             chances[stop - 1, view] = cut[stop - 1]
     return chances

@@ -1,6 +1,10 @@
 """The compact detector's inputs: how each sentence relates to its neighbours, and how it is set."""
 
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
 import numpy as np
+from numpy.typing import NDArray
 
 from storytree.arrays import Floats, Ints, add_row, compiled, dot, vectorised
 from storytree.boundaries.evidence import SPAN, VIEWS, cut_chances
@@ -8,7 +12,7 @@ from storytree.boundaries.voice import VOICES, add_voices
 from storytree.sentences.clutter import HEADING, NOTICE
 from storytree.sentences.layout import CLOSES_LINE, FLAG_COUNT
 from storytree.signals import Signals, Terms
-from storytree.vectors.static import DIMENSIONS, static_vectors
+from storytree.vectors.static import static_vectors
 
 REACH = 6  # Neighbours on each side.
 _BLOCKS = (2, 4, 8, 24)
@@ -16,21 +20,31 @@ _SEMANTIC = 4 * REACH + 3 * len(_BLOCKS) + 1
 _LEXICAL = 2 * REACH + 18
 _FORM = FLAG_COUNT + 8
 MEASURES = _SEMANTIC + _LEXICAL + _FORM + VIEWS + VOICES
-WIDTH = MEASURES + 2 * DIMENSIONS  # The measures, the sentence's vector and its first word's.
 
 
-def boundary_features(signals: Signals) -> Floats:
+class Features(NamedTuple):
+    """A row for each sentence."""
+
+    measures: Floats
+    vectors: Floats
+    first_words: Floats  # The vector of its first word.
+
+
+def network_inputs(features: Iterable[Floats], sizes: Ints) -> list[NDArray[Any]]:
+    """The network's arguments, for articles of these numbers of sentences."""
+    return [*features, np.repeat(np.arange(len(sizes)), sizes), sizes]
+
+
+def boundary_features(signals: Signals) -> Features:
     batch, vectors = signals.batch, signals.embedding().vectors
-    rows = np.zeros((len(vectors), WIDTH), np.float32)
+    rows = np.zeros((len(vectors), MEASURES), np.float32)
     _semantic(rows, vectors, batch.offsets)
     _lexical(rows, signals.terms, batch.offsets)
     _form(rows, batch.layout, signals.clutter, batch.word_offsets, batch.offsets)
     add_voices(rows, MEASURES - VOICES, batch)
     _evidence(rows, batch.offsets)
-    first_words = batch.tokens.word_ids[batch.word_offsets[:-1]]
-    rows[:, MEASURES:-DIMENSIONS] = vectors
-    rows[:, -DIMENSIONS:] = batch.tokens.lexicon.column(static_vectors)[first_words]
-    return rows
+    first_words = batch.tokens.lexicon.column(static_vectors).take(batch.first_word_ids, 0)
+    return Features(rows, vectors, first_words)
 
 
 @compiled

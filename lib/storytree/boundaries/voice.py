@@ -27,7 +27,7 @@ _GROUP_OF = {word: group for group, words in enumerate(_GROUPS) for word in word
 
 
 def _groups(lexicon: Lexicon, new: slice) -> Ints:
-    return np.array([_GROUP_OF.get(word.lower, -1) for word in lexicon.words[new]], np.int8)
+    return np.array([_GROUP_OF.get(lower, VOICES) for lower in lexicon.lowers[new]], np.uint8)
 
 
 def add_voices(rows: Floats, column: int, batch: Batch) -> None:
@@ -37,8 +37,10 @@ def add_voices(rows: Floats, column: int, batch: Batch) -> None:
 
 @compiled
 def _add(rows: Floats, column: int, groups: Ints, word_offsets: Ints) -> None:
+    sums = np.zeros(VOICES + 1, np.float32)  # The last takes all other words, which saves a branch.
     for s in range(len(rows)):
-        for word in range(word_offsets[s], word_offsets[s + 1]):
-            if groups[word] >= 0:
-                weight = 0.4 + 2 / (2 + word - word_offsets[s])
-                rows[s, column + groups[word]] = min(rows[s, column + groups[word]] + weight, 2)
+        sums[:] = 0
+        for place, group in enumerate(groups[word_offsets[s] : word_offsets[s + 1]]):
+            sums[group] += np.float32(0.4) + np.float32(2) / np.float32(2 + place)
+        for group in range(VOICES):
+            rows[s, column + group] = min(sums[group], np.float32(2))

@@ -16,9 +16,9 @@ from storytree.errors import StorytreeError, require
 from storytree.evaluation.figure import Figure
 from storytree.evaluation.summaries import Inputs, summaries_by
 from storytree.formats.delimited import delimited_records
+from storytree.hashing import hash_text
 from storytree.settings import Settings
 from storytree.terminal import inert_cell
-from storytree.text.lexicon import hash_text
 
 _CELL_CHARS = 32_000  # Excel's cells hold no more.
 Key = dict[str, Any]

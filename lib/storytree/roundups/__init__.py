@@ -59,7 +59,7 @@ class RoundupClassifier:
     def score_rows(self, rows: Any) -> Floats:
         weights = self.model.weights
         if self._network:
-            logits = [self._network.run(None, {"rows": row[None]})[0] for row in rows]
+            logits = [self._network.run(row[None]) for row in rows]
             return logistic(np.concatenate(logits))
         if self._method.learner == "svm":
             gaps = ((rows[:, None] - weights["support"]) * weights["scale"]) ** 2

@@ -1,12 +1,13 @@
 """What a full stop after a word may mean, by language."""
 
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 
 from storytree.arrays import Ints
 from storytree.text.languages import stop_words
-from storytree.text.lexicon import Lexicon, Word
+from storytree.text.lexicon import Lexicon
 
 TITLE = 1  # Never ends a sentence: "Dr."
 SHORTENED = 2  # Ends one only before a typical first word: "Ltd. It"
@@ -37,6 +38,7 @@ _SHORTENED = {
     "ru": "гг др пр руб коп тыс млн млрд обл см",
 }
 _NUMBERING = "no nos nr vol fig figs art ch sec pp ca ref mar jun op tel ext abs núm pág стр rs"
+_ORDINALS = {f"{number:0{width}}" for number in range(100) for width in (1, 2)}  # "am 3. Mai"
 
 
 class Abbreviations:
@@ -48,12 +50,22 @@ class Abbreviations:
         self._titles = {language: set(words.split()) for language, words in _TITLES.items()}
         self._shortened = {language: set(words.split()) for language, words in _SHORTENED.items()}
         self._numbering = set(_NUMBERING.split())
+        self._notable = cache(self._words_with_flags)
 
     def __call__(self, lexicon: Lexicon, new: slice) -> Ints:
-        return np.array([self._flags(word) for word in lexicon.words[new]], np.uint8)
+        flags = np.zeros(new.stop - new.start, np.uint8)
+        for row in np.flatnonzero(lexicon.listed(new, self._notable)).tolist():
+            at = new.start + row
+            flags[row] = self._flags(
+                lexicon.spellings[at], lexicon.lowers[at], lexicon.languages[at]
+            )
+        return flags
 
-    def _flags(self, word: Word) -> int:
-        spelling, lower, _, language = word
+    def _words_with_flags(self, language: str) -> frozenset[str]:
+        lists = [*_TITLES.values(), *_SHORTENED.values(), _NUMBERING]
+        return stop_words(language).union(" ".join(lists).lower().split(), self._extra, _ORDINALS)
+
+    def _flags(self, spelling: str, lower: str, language: str) -> int:
         titles = self._titles.get(language, self._titles["en"])
         shortened = self._shortened.get(language, self._shortened["en"])
         is_stop = lower in stop_words(language)
@@ -62,7 +74,7 @@ class Abbreviations:
             and lower.capitalize() in titles
             and (spelling.isupper() or lower in ("mr", "mrs", "dr"))
         )
-        is_ordinal = language == "de" and lower.isdigit() and len(lower) <= 2
+        is_ordinal = language == "de" and lower in _ORDINALS
         return (
             TITLE * (is_title or lower in self._extra)
             | SHORTENED * (lower in shortened or is_ordinal)

@@ -6,10 +6,12 @@ from typing import Protocol
 
 import numpy as np
 
-from storytree.arrays import Bools, Hashes, Ints, compiled, count_in, mix, spread
+from storytree.arrays import Bools, Hashes, Ints, compiled, spread
+from storytree.hashing import mix
 from storytree.sentences.layout import find_layout
 from storytree.text.characters import DIGIT, NEWLINE, SPACE, UPPER
-from storytree.text.lexicon import Tokens, is_stop_word, lower_hashes
+from storytree.text.lexicon import Tokens, is_stop_word, lower_hashes, stem_keys
+from storytree.text.words import gather
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,10 @@ class Batch:
         return np.stack([self.starts - origins, self.ends - origins], 1)
 
     @cached_property
+    def first_word_ids(self) -> Ints:
+        return self.tokens.word_ids[self.word_offsets[:-1]]
+
+    @cached_property
     def is_content(self) -> Bools:
         """For each word, whether it is other than a stop word."""
         return ~self.tokens.per_word(is_stop_word)
@@ -60,15 +66,23 @@ class Batch:
     @cached_property
     def initials(self) -> Ints:
         """The class of each word's first character."""
-        return self.tokens.kinds.take(self.tokens.word_starts)
+        return gather(self.tokens.kinds, self.tokens.word_starts.view(np.uint32))
+
+    @cached_property
+    def content_words(self) -> Ints:
+        return np.flatnonzero(self.is_content)
 
     @cached_property
     def content_offsets(self) -> Ints:
-        return count_in(self.is_content, self.word_offsets)
+        return self.content_words.searchsorted(self.word_offsets)
 
     @cached_property
     def word_hashes(self) -> Hashes:
         return self.tokens.per_word(lower_hashes)
+
+    @cached_property
+    def stem_keys(self) -> Hashes:
+        return self.tokens.per_word(stem_keys)
 
     @cached_property
     def fingerprints(self) -> Hashes:

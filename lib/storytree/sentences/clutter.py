@@ -4,7 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from storytree.arrays import Bools, Hashes, Ints, compiled, mix
+from storytree.arrays import Bools, Hashes, Ints, compiled
+from storytree.hashing import empty_table, hash_text, hash_texts, mix, slot_of
 from storytree.sentences.batch import Batch
 from storytree.sentences.layout import (
     BRACKETED,
@@ -26,7 +27,7 @@ from storytree.sentences.phrases import (
     PHRASES,
 )
 from storytree.text.characters import LOWER
-from storytree.text.lexicon import Lexicon, hash_text
+from storytree.text.lexicon import Lexicon
 
 # Why a sentence is clutter. Zero means that it is not.
 NOTICE, HEADING = 1, 2
@@ -43,14 +44,15 @@ _BY = np.uint64(hash_text("by"))
 @cache
 def _phrase_table() -> tuple[Hashes, Ints]:
     """A hash table of the phrases' places, in which every prefix of a phrase is present too."""
-    keys, places = np.zeros(4096, np.uint64), np.zeros(4096, np.int64)
+    keys = empty_table(sum(len(words) for words, _ in _WORDS))
+    places = np.zeros(len(keys), np.int64)
     for words, place in _WORDS:
-        _insert(keys, places, np.array(list(map(hash_text, words)), np.uint64), place)
+        _insert(keys, places, hash_texts(words), place)
     return keys, places
 
 
 def _opens_phrase(lexicon: Lexicon, new: slice) -> Bools:
-    return np.array([word.lower in _FIRST_WORDS for word in lexicon.words[new]], np.bool_)
+    return lexicon.listed(new, lambda language: _FIRST_WORDS)
 
 
 def find_clutter(batch: Batch) -> Ints:
@@ -69,20 +71,12 @@ def find_clutter(batch: Batch) -> Ints:
 
 
 @compiled
-def _slot(keys: Hashes, key: np.uint64) -> np.int64:
-    slot = np.int64(key % np.uint64(4096))
-    while keys[slot] != key and keys[slot] != 0:
-        slot = (slot + 1) % 4096
-    return slot
-
-
-@compiled
 def _insert(keys: Hashes, places: Ints, word_hashes: Hashes, place: int) -> None:
     key = np.uint64(0)
     for word_hash in word_hashes:
         key = mix(key, word_hash)
-        keys[_slot(keys, key)] = key
-    places[_slot(keys, key)] |= place
+        keys[slot_of(keys, key)] = key
+    places[slot_of(keys, key)] |= place
 
 
 @compiled
@@ -105,7 +99,7 @@ def _match_phrases(
             key = np.uint64(0)
             for last in range(word, stop):
                 key = mix(key, hashes[last])
-                slot = _slot(keys, key)
+                slot = slot_of(keys, key)
                 if keys[slot] == 0:
                     break
                 colon = last + 1 < stop and chars[word_ends[last]] == _COLON

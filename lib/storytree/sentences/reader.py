@@ -15,7 +15,7 @@ class Reader:
         self._lexicon = Lexicon()
 
     def read(self, texts: Sequence[str], languages: Sequence[str | None]) -> Batch:
-        if len(self._lexicon.words) > MAX_WORDS:
+        if len(self._lexicon) > MAX_WORDS:
             self._lexicon = Lexicon()
         known = [language or FALLBACK for language in languages]
         try:

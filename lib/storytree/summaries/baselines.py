@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from storytree.arrays import Floats, Hashes, Ints, compiled, mix
+from storytree.arrays import Floats, Hashes, Ints, compiled
+from storytree.hashing import mix
 from storytree.summaries.base import Ranking, Stories
 
 

@@ -2,8 +2,17 @@
 
 import numpy as np
 
-from storytree.arrays import Hashes, Ints, compiled, mix
+from storytree.arrays import Hashes, Ints, compiled
+from storytree.hashing import mix, slot_of
 from storytree.text.characters import IDEOGRAPH, INVISIBLE, LOWER, MARK
+
+
+@compiled
+def classify(chars: Ints, classes: Ints) -> Ints:
+    kinds = np.empty(len(chars), np.uint8)
+    for at in range(len(chars)):
+        kinds[at] = classes[chars[at]]
+    return kinds
 
 
 @compiled
@@ -41,23 +50,23 @@ def find_words(
 
 
 @compiled
-def look_up(hashes: Hashes, keys: Hashes, values: Ints, known: int) -> tuple[Ints, Ints]:
-    """Each word's id, and the positions of the words that were new and got the next ids.
-
-    `keys` is an open-addressing table whose size is a power of two, with room for every word.
-    """
-    ids = np.empty(len(hashes), np.int32)
-    new = np.empty(len(hashes), np.int64)
+def look_up(hashes: Hashes, table: Hashes, values: Ints, known: int) -> tuple[Ints, Ints]:
+    """Each word's id, and the positions of the words that were new and got the next ids."""
+    ids, new = np.empty(len(hashes), np.uint32), np.empty(len(hashes), np.int64)
     added = 0
-    mask = len(keys) - 1
     for word, key in enumerate(hashes):
-        slot = np.int64(key >> np.uint64(20)) & mask
-        while keys[slot] != key and keys[slot] != 0:
-            slot = (slot + 1) & mask
-        if keys[slot] == 0:
-            keys[slot] = key
-            values[slot] = known + added
-            new[added] = word
+        slot = slot_of(table, key)
+        if table[slot] == 0:
+            table[slot], values[slot], new[added] = key, known + added, word
             added += 1
         ids[word] = values[slot]
     return ids, new[:added]
+
+
+@compiled
+def gather(column: Ints, ids: Ints) -> Ints:
+    """`column[ids]`, several times as fast as NumPy, which checks and widens each index."""
+    values = np.empty(len(ids), column.dtype)
+    for at in range(len(ids)):
+        values[at] = column[ids[at]]
+    return values

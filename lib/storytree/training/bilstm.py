@@ -14,12 +14,12 @@ from storytree.boundaries.bilstm import network_inputs
 from storytree.boundaries.bilstm_network import BiLstmNetwork
 from storytree.boundaries.passages import passages_of
 from storytree.errors import StorytreeError
+from storytree.hashing import hash_text
 from storytree.model import Model, save_model
 from storytree.progress import progress_bar
 from storytree.sentences import Reader
 from storytree.settings import EmbedderSettings
 from storytree.signals import Signals
-from storytree.text.lexicon import hash_text
 from storytree.training.choi import ChoiProtocol
 from storytree.training.corpus import Example, start_sentences
 from storytree.training.torch_tools import weights_of

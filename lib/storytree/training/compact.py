@@ -1,39 +1,33 @@
 """Trains the compact boundary detector: on synthetic roundups first, then beside real ones."""
 
 import copy
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from storytree.arrays import Floats
 from storytree.boundaries.compact_network import CompactNetwork
-from storytree.boundaries.features import MEASURES, WIDTH, boundary_features
+from storytree.boundaries.features import boundary_features, network_inputs
 from storytree.errors import StorytreeError
 from storytree.model import Model, save_model
 from storytree.progress import tracked
 from storytree.training.corpus import Example, signal_batches, start_sentences
 from storytree.training.synthetic import Synthesiser
-from storytree.training.torch_tools import (
-    export,
-    length_batches,
-    optimise,
-    padded,
-    standardise,
-    weights_of,
-)
+from storytree.training.torch_tools import export, optimise, standardise, weights_of
 
 _MIN_SOURCES, _MAX_ARTICLES, _MAX_SENTENCES = 5, 80_000, 200
 _UNKNOWN = -1
 
 
 class Lesson(NamedTuple):
-    rows: Floats
+    features: list[Floats]
     targets: Floats  # For the network's two outputs: 1, 0 or _UNKNOWN.
 
 
@@ -54,8 +48,8 @@ class CompactTrainer:
         examples = [synthesiser.example() for _ in tracked(range(articles), "Building roundups")]
         self._synthetic = _lessons(examples)
         self._network = CompactNetwork()
-        sample = np.concatenate([lesson.rows for lesson in self._synthetic[:2000]])
-        standardise(self._network, sample[:, :MEASURES])
+        sample = np.concatenate([lesson.features[0] for lesson in self._synthetic[:2000]])
+        standardise(self._network, sample)
         loss = self._loss(self._network, self._synthetic, 32)
         optimise(self._network, loss, steps, 4e-3, "Learning from synthetic roundups", 0.1)
 
@@ -74,30 +68,40 @@ class CompactTrainer:
                 1e-3,
                 "Learning from real roundups",
             )
-        export(network, torch.zeros(1, 20, WIDTH), 1, folder / "network.onnx")
+        export(network, _inputs(self._synthetic[:3]), folder / "network.onnx")
         return save_model(folder, "boundaries", "compact", weights_of(network))
 
     def _loss(
         self, network: CompactNetwork, lessons: Sequence[Lesson], size: int
     ) -> Callable[[], Tensor]:
-        batches = length_batches([len(lesson.rows) for lesson in lessons], size, self._rng)
+        def shuffled() -> Iterator[Lesson]:
+            while True:
+                yield from (lessons[row] for row in self._rng.permutation(len(lessons)))
+
+        stream = shuffled()
 
         def loss() -> Tensor:
-            rows, targets = zip(*(lessons[row] for row in next(batches)), strict=True)
-            wanted = padded(targets, _UNKNOWN)
-            logits = network(padded(rows), wanted[..., 1] != _UNKNOWN)
+            batch = list(islice(stream, size))
+            logits = network(*map(torch.from_numpy, _inputs(batch)))
+            wanted = torch.from_numpy(np.concatenate([lesson.targets for lesson in batch])).float()
             known = (wanted != _UNKNOWN).float()
-            return binary_cross_entropy_with_logits(logits, wanted, known, reduction="sum") / (
-                size * 40
-            )
+            total = binary_cross_entropy_with_logits(logits, wanted, known, reduction="sum")
+            return total / (size * 40)
 
         return loss
+
+
+def _inputs(lessons: Sequence[Lesson]) -> list[NDArray[Any]]:
+    columns = zip(*(lesson.features for lesson in lessons), strict=True)
+    # torch widens half precision many times as fast as NumPy.
+    features = (torch.from_numpy(np.concatenate(rows)).float().numpy() for rows in columns)
+    return network_inputs(features, np.array([len(lesson.targets) for lesson in lessons]))
 
 
 def _lessons(examples: Sequence[Example]) -> list[Lesson]:
     lessons = []
     for signals, batch_examples in signal_batches(examples):
-        rows = boundary_features(signals).astype(np.float16)
+        features = [torch.from_numpy(rows).half().numpy() for rows in boundary_features(signals)]
         for article, (a, b) in enumerate(pairwise(signals.batch.offsets)):
             targets = np.zeros((b - a, 2), np.float16)
             if starts := batch_examples[article].starts:
@@ -105,5 +109,6 @@ def _lessons(examples: Sequence[Example]) -> list[Lesson]:
                 targets[sentences, 0] = targets[sentences[1:], 1] = 1
             else:
                 targets[:, 0] = _UNKNOWN
-            lessons.append(Lesson(rows[a:b][:_MAX_SENTENCES], targets[:_MAX_SENTENCES]))
+            own = [rows[a:b][:_MAX_SENTENCES] for rows in features]
+            lessons.append(Lesson(own, targets[:_MAX_SENTENCES]))
     return lessons

@@ -9,11 +9,11 @@ import numpy as np
 
 from storytree.arrays import Floats, Ints, offsets_of
 from storytree.errors import StorytreeError, UnusableArticleError
+from storytree.hashing import hash_text
 from storytree.sentences import Batch, Reader
 from storytree.settings import TextSettings
 from storytree.signals import Signals
 from storytree.text.intake import Article, in_batches, take_in
-from storytree.text.lexicon import hash_text
 
 _LABELS = {"roundup": True, "true": True, "1": True, "topical": False, "false": False, "0": False}
 

@@ -16,8 +16,10 @@ from storytree.signals import Signals
 from storytree.summaries.coverage.network import RowNetwork
 from storytree.summaries.coverage.priors import MIN_ARTICLES, prior_columns
 from storytree.summaries.coverage.search import REPEATS
-from storytree.summaries.coverage.sentences import sentence_features
-from storytree.summaries.coverage.stems import PRIORS, Stems, stem_keys, story_stems
+from storytree.summaries.coverage.sentence_features import sentence_features
+from storytree.summaries.coverage.stem_features import FIRST_PLACE, PRIORS, USES, stem_features
+from storytree.summaries.coverage.stems import Stems, story_stems
+from storytree.text.lexicon import stem_keys
 from storytree.training.corpus import Example, rarity, signal_batches
 from storytree.training.torch_tools import export, optimise, standardise
 
@@ -29,6 +31,7 @@ class Lesson(NamedTuple):
     signals: Signals
     spans: Ints
     stems: Stems
+    rows: Floats  # For each stem, with its priors at zero.
     keys: Hashes  # For each stem.
     uses: Ints  # For each stem, how often the reference has it.
     shares: Floats  # For each sentence, the shares of its word pairs and words in the reference.
@@ -45,7 +48,7 @@ def train_coverage(examples: Sequence[Example], folder: Path, seed: int = 0) -> 
     torch.manual_seed(seed)
     weights = rarity([example.topic for example in examples])
     lessons = [_lesson(signals, batch) for signals, batch in signal_batches(examples)]
-    rows = np.concatenate([lesson.stems.rows for lesson in lessons])
+    rows = np.concatenate([lesson.rows for lesson in lessons])
     uses = np.concatenate([lesson.uses for lesson in lessons])
     table = _add_priors(rows, np.concatenate([lesson.keys for lesson in lessons]), uses > 0)
     known = np.random.default_rng(seed).random(len(rows)) > _FORGOTTEN
@@ -57,16 +60,18 @@ def train_coverage(examples: Sequence[Example], folder: Path, seed: int = 0) -> 
     features, done = [], 0
     for signals, spans, stems, *_ in lessons:
         with torch.no_grad():
-            chances = stem_network(torch.from_numpy(rows[done : done + len(stems.rows)])).numpy()
+            chances = stem_network(
+                torch.from_numpy(rows[done : done + len(stems.first_words)])
+            ).numpy()
         features.append(sentence_features(signals, spans, stems, chances))
-        done += len(stems.rows)
+        done += len(stems.first_words)
     sentences = np.concatenate(features)
     importance = weights.repeat(np.concatenate([np.diff(one.spans)[:, 0] for one in lessons]))
     shares = np.concatenate([lesson.shares for lesson in lessons])
     sentence_network = _fit(sentences, shares, importance, 32, 8, 512)
 
-    export(stem_network, torch.from_numpy(rows[:2]), 0, folder / "stems.onnx")
-    export(sentence_network, torch.from_numpy(sentences[:2]), 0, folder / "sentences.onnx")
+    export(stem_network, [rows[:2]], folder / "stems.onnx")
+    export(sentence_network, [sentences[:2]], folder / "sentences.onnx")
     return save_model(folder, "summaries", "coverage", table)
 
 
@@ -77,8 +82,8 @@ def _lesson(signals: Signals, examples: Sequence[Example]) -> Lesson:
     references = lexicon.tokenise(
         [example.reference for example in examples], batch.tokens.languages
     )
-    keys, wanted = batch.tokens.per_word(stem_keys), references.per_word(stem_keys)
-    uses, hits = np.zeros(len(stems.rows), np.int64), np.zeros((len(keys), 2), np.float32)
+    keys, wanted = batch.stem_keys, references.per_word(stem_keys)
+    uses, hits = np.zeros(len(stems.first_words), np.int64), np.zeros((len(keys), 2), np.float32)
     for article, (a, b) in enumerate(pairwise(batch.word_offsets[batch.offsets])):
         own = keys[a:b]
         reference = wanted[references.word_offsets[article] : references.word_offsets[article + 1]]
@@ -89,14 +94,15 @@ def _lesson(signals: Signals, examples: Sequence[Example]) -> Lesson:
         hits[a:b, 1] = counts > 0
     hits[batch.word_offsets[:-1], 0] = 0
     shares = np.add.reduceat(hits, batch.word_offsets[:-1]) / np.diff(batch.word_offsets)[:, None]
-    return Lesson(signals, spans, stems, keys[stems.first_words], uses, shares)
+    rows = stem_features(signals, spans, stems, np.zeros((len(lexicon), PRIORS), np.float32))
+    return Lesson(signals, spans, stems, rows, keys[stems.first_words], uses, shares)
 
 
 def _add_priors(rows: Floats, keys: Hashes, hits: Bools) -> dict[str, Floats | Hashes]:
     """Fill in each row's priors from the other articles, and return the table for new ones."""
     # A stem's expected hits are those of stems that are as frequent, and as early, in their text.
     _, likes = np.unique(
-        np.round(rows[:, 0] * 10) * 100 + np.round(rows[:, 2] * 3), return_inverse=True
+        np.round(rows[:, USES] * 10) * 100 + np.round(rows[:, FIRST_PLACE] * 3), return_inverse=True
     )
     expected = (np.bincount(likes, hits) / np.bincount(likes))[likes]
     own = np.stack([np.ones(len(keys)), hits, expected], 1)

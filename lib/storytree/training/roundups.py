@@ -100,5 +100,5 @@ def _cnn(rows: Floats, labels: Bools, folder: Path, seed: int) -> Weights:
         return torch.nn.functional.binary_cross_entropy_with_logits(logits, targets[batch])
 
     optimise(network, loss, 400, 3e-3, "Training the CNN")
-    export(network, images[:2], 0, folder / "network.onnx")
+    export(network, [rows[:2]], folder / "network.onnx")
     return weights_of(network)

@@ -1,31 +1,17 @@
-"""What the training of every network shares: batching, the optimiser's loop, and export."""
+"""What the training of every network shares: the optimiser's loop, and export."""
 
 import logging
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from storytree.progress import tracked
-
-
-def length_batches(
-    lengths: Sequence[int], size: int, rng: np.random.Generator
-) -> Iterator[list[int]]:
-    """Endless shuffled batches of rows of about one length, so that little is padding."""
-    while True:
-        order = np.argsort(np.array(lengths) * rng.uniform(0.9, 1.1, len(lengths)))
-        for at in rng.permutation(range(0, len(order), size)):
-            yield order[at : at + size].tolist()
-
-
-def padded(arrays: Sequence[Any], fill: float = 0) -> Tensor:
-    tensors = [torch.from_numpy(array) for array in arrays]
-    return nn.utils.rnn.pad_sequence(tensors, batch_first=True, padding_value=fill).float()
 
 
 def optimise(
@@ -58,15 +44,14 @@ def weights_of(network: nn.Module) -> dict[str, Any]:
     return {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
 
 
-def export(network: nn.Module, example: Tensor, axis: int, path: Path) -> None:
-    """Write the network as ONNX, with one input named `rows` whose `axis` may have any length."""
+def export(network: nn.Module, examples: Sequence[NDArray[Any]], path: Path) -> None:
+    """Write the network as ONNX. The first axis of each input may have any length."""
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
             network.eval(),
-            (example,),
-            input_names=["rows"],
-            dynamic_shapes=({axis: torch.export.Dim.DYNAMIC},),
+            tuple(map(torch.tensor, examples)),
+            dynamic_shapes=[{0: torch.export.Dim.DYNAMIC}] * len(examples),
             verbose=False,
         )
     assert program is not None

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from storytree.arrays import Bools, Floats, Ints, add_row, compiled, normalise
+from storytree.arrays import Bools, Floats, Ints, add_row, compiled, normalise, prefetch
 from storytree.sentences import Batch
 
 
@@ -41,14 +41,17 @@ class WordEmbedder(ABC):
 
     def embed(self, batch: Batch) -> Embedding:
         words = self.words(batch)
-        vectors = _pool(words.table, words.rows, words.offsets, words.is_name, self._name_weight)
+        weights = np.where(words.is_name, np.float32(self._name_weight), np.float32(1))
+        vectors = normalise(sum_rows(words.table, words.rows, words.offsets, weights))
         return Embedding(vectors, np.diff(words.offsets))
 
 
 @compiled
-def _pool(table: Floats, rows: Ints, offsets: Ints, is_name: Bools, name_weight: float) -> Floats:
-    vectors = np.zeros((len(offsets) - 1, table.shape[1]), np.float32)
-    for sentence in range(len(vectors)):
-        for word in range(offsets[sentence], offsets[sentence + 1]):
-            add_row(vectors, sentence, table, rows[word], name_weight if is_name[word] else 1.0)
-    return normalise(vectors)
+def sum_rows(table: Floats, rows: Ints, offsets: Ints, weights: Floats) -> Floats:
+    """The weighted sum of each run of the table's `rows`."""
+    sums = np.zeros((len(offsets) - 1, table.shape[1]), np.float32)
+    for run in range(len(sums)):
+        for at in range(offsets[run], offsets[run + 1]):
+            prefetch(table, rows[min(at + 6, len(rows) - 1)])
+            add_row(sums, run, table, rows[at], weights[at])
+    return sums

@@ -48,7 +48,7 @@ class KeyedEmbedder(WordEmbedder):
         )
 
     def _row_column(self, lexicon: Lexicon, new: slice) -> Ints:
-        return np.array([self._row(word.spelling) for word in lexicon.words[new]], np.int32)
+        return np.array(list(map(self._row, lexicon.spellings[new])), np.int32)
 
     def _row(self, word: str) -> int:
         return self._rows.get(word, self._rows.get(word.lower(), -1))

@@ -21,16 +21,13 @@ _BACK = {language: frozenset(words.split()) for language, words in _BACK_WORDS.i
 
 
 def _points_back(lexicon: Lexicon, new: slice) -> Bools:
-    return np.array(
-        [word.lower in _BACK.get(word.language, ()) for word in lexicon.words[new]], np.bool_
-    )
+    return lexicon.listed(new, lambda language: _BACK.get(language, frozenset()))
 
 
 def needs_of(signals: Signals, places: Ints) -> Ints:
     """For each sentence, the neighbours without which it is half a quotation or has no subject."""
     batch = signals.batch
-    openers = batch.tokens.word_ids[batch.word_offsets[:-1]]
-    points_back = batch.tokens.lexicon.column(_points_back)[openers] & (places > 0)
+    points_back = batch.tokens.lexicon.column(_points_back)[batch.first_word_ids] & (places > 0)
     return (
         NEEDS_PREVIOUS * (batch.layout & STARTS_IN_QUOTE > 0)
         + NEEDS_NEXT * (batch.layout & (ENDS_IN_QUOTE | ENDS_IN_COLON) > 0)

@@ -12,12 +12,16 @@ class RowNetwork(nn.Module):
         super().__init__()
         self.register_buffer("mean", torch.zeros(width))
         self.register_buffer("scale", torch.ones(width))
+        self.entry = nn.Linear(width, hidden)
         self.layers = nn.Sequential(
-            *(nn.Linear(width, hidden), nn.ReLU()),
+            nn.ReLU(),
             *(nn.Linear(hidden, hidden // 2), nn.ReLU()),
             nn.Linear(hidden // 2, outputs),
         )
 
     def forward(self, rows: Tensor) -> Tensor:
-        logits: Tensor = self.layers((rows - self.mean) * self.scale)
+        # Standardising through the weights costs nothing once exported.
+        weight = self.entry.weight * self.scale
+        state = nn.functional.linear(rows, weight, self.entry.bias - weight @ self.mean)
+        logits: Tensor = self.layers(state)
         return logits

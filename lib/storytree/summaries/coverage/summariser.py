@@ -2,15 +2,17 @@
 
 import numpy as np
 
-from storytree.arrays import Floats, Ints, find_sorted
-from storytree.model import Model, run_rows
+from storytree.arrays import Floats, Ints
+from storytree.hashing import find_sorted
+from storytree.model import Model
 from storytree.summaries.base import Ranking, Stories
 from storytree.summaries.coverage.context import flaws_of, needs_of
 from storytree.summaries.coverage.search import Prospects, search
-from storytree.summaries.coverage.sentences import sentence_features
-from storytree.summaries.coverage.stems import PRIORS, stem_keys, story_stems
+from storytree.summaries.coverage.sentence_features import sentence_features
+from storytree.summaries.coverage.stem_features import stem_features
+from storytree.summaries.coverage.stems import story_stems
 from storytree.summaries.sections import spread_out
-from storytree.text.lexicon import Lexicon
+from storytree.text.lexicon import Lexicon, stem_keys
 
 _PAIR_WORTH = 0.3  # Of a matching word pair, beside a matching word.
 
@@ -30,9 +32,8 @@ class Coverage:
         signals, spans, batch = stories.signals, stories.spans, stories.batch
         stems = story_stems(signals, spans)
         priors = batch.tokens.lexicon.column(self._prior_column)
-        stems.rows[:, -PRIORS:] = priors.take(batch.tokens.word_ids[stems.first_words], 0)
-        chances = run_rows(self._stems, stems.rows)
-        shares = run_rows(self._sentences, sentence_features(signals, spans, stems, chances))
+        chances = self._stems.run_rows(stem_features(signals, spans, stems, priors))
+        shares = self._sentences.run_rows(sentence_features(signals, spans, stems, chances))
         prospects = Prospects(
             chances,
             stems.offsets,
@@ -46,5 +47,5 @@ class Coverage:
         return Ranking(np.minimum(worth, 1), spread_out(worth + 2 * chosen, spans, counts))
 
     def _prior_column(self, lexicon: Lexicon, new: slice) -> Floats:
-        rows, known = find_sorted(self._keys, stem_keys(lexicon, new))
+        rows, known = find_sorted(self._keys, lexicon.column(stem_keys)[new])
         return (self._priors[rows] * known[:, None]).astype(np.float32)

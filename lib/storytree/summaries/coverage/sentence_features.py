@@ -29,29 +29,25 @@ def _describe(
     spans: Ints,
 ) -> Floats:
     rows = np.zeros((len(layout), SENTENCE_WIDTH), np.float32)
-    _, _, first_words, of_word, echoes, places, closeness = stems
+    of_word, first_words, _, echoes, places, closeness, _ = stems
+    f = np.float32
     for first, stop in spans:
-        best_words = best_pairs = 0.0
+        best_words = best_pairs = f(0)
         for s in range(first, stop):
             a, b = word_offsets[s], word_offsets[s + 1]
-            for word in range(a, b):
-                chance = chances[of_word[word], 0]
-                is_new = first_words[of_word[word]] == word
-                rows[s, 0] += chance
-                rows[s, 1] += chance * is_content[word]
-                rows[s, 2] += chance * is_content[word] * is_new
-                rows[s, 3] += is_content[word]
-                rows[s, 4] += is_content[word] * is_new
-                rows[s, 5] += is_name[word]
-                rows[s, 6] += is_number[word]
-                if word > a:
-                    pair = chance * chances[of_word[word - 1], 0]
-                    rows[s, 7] += pair
-                    rows[s, 8] += pair * (echoes[word] > 0)
-                    rows[s, 9] += pair * (is_content[word] and is_content[word - 1])
-                    rows[s, 10] += echoes[word] > 0 and echoes[word - 1] > 0
+            previous = was_content = echoed = f(0)
+            for word in range(np.uint64(a), np.uint64(b)):
+                stem = np.uint64(of_word[word])
+                chance, content, echo = chances[stem, 0], f(is_content[word]), f(echoes[word])
+                fresh, pair = content * f(np.uint64(first_words[stem]) == word), chance * previous
+                of_words = chance, chance * content, chance * fresh, content, fresh
+                of_kinds = f(is_name[word]), f(is_number[word])
+                of_pairs = pair, pair * echo, pair * content * was_content, echo * echoed
+                for column, value in enumerate(of_words + of_kinds + of_pairs):
+                    rows[s, column] += value
+                previous, was_content, echoed = chance, content, echo
             for column in range(11):
-                rows[s, column] /= b - a + 2
+                rows[s, column] /= f(b - a + 2)
             rows[s, 11], rows[s, 12] = np.log(b - a), np.log1p(places[s])
             rows[s, 13], rows[s, 14] = 1 / (1 + places[s]), np.log(min(stop - first, 120))
             rows[s, 15], rows[s, 16] = closeness[s, 0], closeness[s, 1]
