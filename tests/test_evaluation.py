@@ -57,7 +57,7 @@ def test_pk_and_windowdiff_equal_nltks(case):
 
 def test_mcnemar_and_relatedness_worked_by_hand():
     assert mcnemar(np.array([True] * 6), np.array([True] + [False] * 5)) == pytest.approx(2 / 32)
-    left, right = np.float32([[1, 0], [0, 2]]), np.float32([[0, 3]])
+    left, right = np.float32([[1, 0], [0, 1]]), np.float32([[0, 1]])
     assert relatedness(left, np.array([9, 4]), right, np.array([6])) == pytest.approx(
         (4 / 2 + 4 / 1) / 2
     )

@@ -10,7 +10,7 @@ from scipy.cluster.hierarchy import linkage
 from storytree.arrays import normalise
 from storytree.settings import TreeSettings
 from storytree.summaries import Stories
-from storytree.summaries.k_center import k_center
+from storytree.summaries.k_center_search import k_center
 from storytree.summaries.salient import SalientLeaves
 from storytree.trees import grow_forest
 from storytree.trees.salience import IRRELEVANT_PAIR, LEAF, ROLES, SALIENT_NODE, SALIENT_PAIR

@@ -48,7 +48,7 @@ def add_row(target: Floats, i: int, source: Floats, j: int, weight: float) -> No
         target[i, d] += factor * source[j, d]
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def _prefetch(context: Any, address: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         word, pointer = ir.IntType(32), cgutils.voidptr_t

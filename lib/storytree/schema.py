@@ -1,5 +1,7 @@
 """The result columns, which docs/tables.md describes."""
 
+from collections.abc import Iterator
+
 import pyarrow as pa
 
 _INT, _FLOAT, _STRING = pa.int32(), pa.float32(), pa.string()
@@ -45,3 +47,14 @@ REASONS = {
     "forgotten": "`storytree forget` removed this id",
     "analysis_failed": "the analysis raised an error, which is in the log",
 }
+
+
+def leaf_paths(kind: pa.DataType, *path: str) -> Iterator[str]:
+    """The names of the Parquet columns that a type is stored in."""
+    if pa.types.is_struct(kind):
+        for field in kind:
+            yield from leaf_paths(field.type, *path, field.name)
+    elif pa.types.is_list(kind):
+        yield from leaf_paths(kind.value_type, *path, "list", "element")
+    else:
+        yield ".".join(path)

@@ -60,7 +60,7 @@ class CompactNetwork(nn.Module):
 
 
 def _windows(owners: Tensor, sizes: Tensor) -> dict[int, Tensor]:
-    """By dilation, each sentence's three rows. Past its article's edge is the row after the last."""
+    """By dilation, each sentence's three rows. One past the last stands for beyond the article."""
     outside = owners.shape[0]
     at, stop = torch.arange(outside, device=owners.device), sizes.cumsum(0).index_select(0, owners)
     first, windows = stop - sizes.index_select(0, owners), {}

@@ -30,7 +30,7 @@ def read_records(
 ) -> Iterator[Record]:
     """The rows of one file. A CSV file's header is the line that has one of `text_names`."""
     stream = io.TextIOWrapper(
-        io.BufferedReader(_Chunks(chunks)), encoding, "surrogateescape", newline=""
+        io.BufferedReader(_Chunks(chunks), 1 << 16), encoding, "surrogateescape", newline=""
     )
     try:
         if kind == "csv":

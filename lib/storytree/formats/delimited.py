@@ -4,6 +4,7 @@ import csv
 import sys
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 
 from storytree.formats.record import Record, broken, undecodable
@@ -24,7 +25,8 @@ def delimited_records(lines: Iterator[str], text_names: Collection[str]) -> Iter
         return
     source = _Lines(chain(head[at + 1 :], lines), at + 2)
     is_spaced = head[at].count(f"{delimiter} ") >= len(names) - 1 > 0  # As people type it.
-    reader = csv.reader(source, delimiter=delimiter, strict=True, skipinitialspace=is_spaced)
+    read = partial(csv.reader, delimiter=delimiter, strict=True, skipinitialspace=is_spaced)
+    reader = read(source)
     while True:
         source.start_row()
         try:
@@ -32,6 +34,7 @@ def delimited_records(lines: Iterator[str], text_names: Collection[str]) -> Iter
         except StopIteration:
             return
         except csv.Error:
+            reader = read(source)  # An unclosed quote may have read to the end.
             cells, cause = [], "a quote is not closed, or not doubled inside a cell"
             # Programs that write TSV often quote nothing, so a cell may open with a quotation.
             if delimiter == "\t" and source.row[0].count('"') % 2 == 0:
@@ -79,16 +82,19 @@ class _Lines:
         self.row: list[str] = []
         self.number = number
 
-    def __iter__(self) -> "_Lines":
-        return self
-
-    def __next__(self) -> str:
-        self.row.append(self._returned.popleft() if self._returned else next(self._lines))
-        return self.row[-1]
+    def __iter__(self) -> Iterator[str]:
+        """Ends with the lines that there are now. Those taken back later need a new iterator."""
+        returned, keep = self._returned, self.row.append
+        while True:
+            line = returned.popleft() if returned else next(self._lines, None)
+            if line is None:
+                return
+            keep(line)
+            yield line
 
     def start_row(self) -> None:
         self.number += len(self.row)
-        self.row = []
+        self.row.clear()
 
     def keep_first(self) -> str:
         self._returned.extendleft(reversed(self.row[1:]))

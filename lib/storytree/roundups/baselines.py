@@ -41,13 +41,17 @@ def sentence_similarity(signals: Signals, _: Boundaries, embedder: EmbedderSetti
     passages = passages_of(signals, embedder)
     means = np.zeros((len(signals.batch), 1))
     for article, (a, b) in enumerate(pairwise(passages.offsets)):
-        language, sides = signals.batch.tokens.languages[article], []
-        for first, stop in pairwise(passages.word_offsets[a : b + 1]):
-            rows = passages.rows[first:stop]
-            weights = [_information(passages.spell(row), language) for row in rows]
-            sides.append((passages.table[rows], np.array(weights)))
-        if len(sides) > 1:
-            means[article] = np.mean([relatedness(*one, *two) for one, two in pairwise(sides)])
+        if b - a < 2:
+            continue
+        offsets, language = (
+            passages.word_offsets[a : b + 1],
+            signals.batch.tokens.languages[article],
+        )
+        rows = passages.rows[offsets[0] : offsets[-1]]
+        vectors = normalise(passages.table[rows])
+        weights = np.array([_information(passages.spell(row), language) for row in rows.tolist()])
+        sides = [(vectors[i:j], weights[i:j]) for i, j in pairwise((offsets - offsets[0]).tolist())]
+        means[article] = np.mean([relatedness(*one, *two) for one, two in pairwise(sides)])
     return means
 
 
@@ -60,8 +64,8 @@ def _information(word: str, language: str) -> float:
 
 
 def relatedness(left: Floats, left_weights: Floats, right: Floats, right_weights: Floats) -> float:
-    """Words matched one to one by cosine, each pair weighted by its less informative word."""
-    cosines = normalise(left.copy()) @ normalise(right.copy()).T
+    """Unit vectors matched one to one, each pair's cosine weighted by its less informative word."""
+    cosines = left @ right.T
     i, j = require("scipy.optimize", "paper").linear_sum_assignment(cosines, maximize=True)
     total = cosines[i, j] @ np.minimum(left_weights[i], right_weights[j])
     return float(total / len(left) + total / len(right)) / 2

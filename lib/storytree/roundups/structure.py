@@ -10,6 +10,7 @@ from storytree.arrays import Floats, Ints, spread
 from storytree.boundaries import Boundaries
 from storytree.boundaries.passages import passages_of
 from storytree.errors import require
+from storytree.roundups.clusters import calinski_harabasz, silhouette
 from storytree.settings import EmbedderSettings
 from storytree.signals import Signals
 
@@ -45,7 +46,9 @@ def k_means_clusters(
     signals: Signals, boundaries: Boundaries, embedder: EmbedderSettings
 ) -> Floats:
     def k_means(words: Floats, segments: Ints) -> Ints:
-        learner = require("sklearn.cluster", "paper").KMeans(len(set(segments)), random_state=0)
+        learner = require("sklearn.cluster", "paper").KMeans(
+            len(np.unique(segments)), random_state=0
+        )
         with warnings.catch_warnings(action="ignore"):  # Fewer distinct words than clusters.
             labels: Ints = learner.fit_predict(words)
         return labels
@@ -60,7 +63,6 @@ def _cluster_scores(
     cluster: Callable[[Floats, Ints], Ints],
 ) -> Floats:
     """Silhouette, log Calinski-Harabasz, and clusters for each sentence."""
-    metrics = require("sklearn.metrics", "paper")
     passages = passages_of(signals, embedder)
     opened = np.cumsum(boundaries.if_roundup >= THRESHOLD)
     word_segments = spread(opened[passages.sentences], passages.word_offsets)
@@ -68,11 +70,12 @@ def _cluster_scores(
     for article, (a, b) in enumerate(pairwise(passages.word_offsets[passages.offsets])):
         sample = slice(a, b, (b - a) // _MAX_WORDS + 1)
         words, labels = passages.table[passages.rows[sample]], word_segments[sample]
-        if len(set(labels)) > 1:
+        if len(labels) and labels[0] != labels[-1]:
             labels = cluster(words, labels)
-        if 1 < len(set(labels)) < len(words):
-            rows[article, 0] = metrics.silhouette_score(words, labels)
-            rows[article, 1] = np.log1p(metrics.calinski_harabasz_score(words, labels))
-        rows[article, 2] = len(set(labels))
+        names, labels = np.unique(labels, return_inverse=True)
+        if 1 < len(names) < len(words):
+            rows[article, 0] = silhouette(words, labels)
+            rows[article, 1] = np.log1p(calinski_harabasz(words, labels))
+        rows[article, 2] = len(names)
     rows[:, 2] /= np.diff(signals.batch.offsets)
     return rows

@@ -5,7 +5,7 @@ import numpy as np
 from storytree.arrays import offsets_of
 from storytree.sentences.batch import Batch
 from storytree.text.lexicon import Tokens
-from storytree.text.nltk_data import punkt
+from storytree.text.nltk_parts import punkt
 
 
 class PunktSplitter:

@@ -20,8 +20,10 @@ from pyspark.java_gateway import launch_gateway
 from storytree.errors import StorytreeError
 from storytree.files import cache_folder
 from storytree.redaction import redact
+from storytree.spark.class_archive import ClassArchive
 
 DELTA_PACKAGE = f"io.delta:delta-spark_4.2_2.13:{version('delta-spark')}"
+_OPTIONS = "spark.driver.extraJavaOptions"
 _QUIET = Path(__file__).with_name("quiet.properties")
 _JVM_NOISE = re.compile(r"WARNING: Using incubator|Picked up |::|Ivy |The jars for|io\.delta#|\s|$")
 
@@ -30,20 +32,21 @@ def start_context(
     master: str | None, overrides: dict[str, str], verbose: bool, brief: bool
 ) -> SparkContext:
     """For `brief` work the JVM leaves out its optimising compiler, which would not pay back."""
-    _check_java()
+    java = _find_java()
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     # A second try for each task, since a Python worker may be killed for memory.
-    settings = {"spark.master": master or f"local[{cores},2]", "spark.ui.enabled": "false"}
+    settings = {"spark.master": master or f"local[{own_cores()},2]", "spark.ui.enabled": "false"}
     if settings["spark.master"].startswith("local"):
-        settings |= _tuning(cores, brief)
+        settings |= _tuning(own_cores(), brief)
     settings |= overrides
+    jars = _delta_jars(settings)
+    settings |= jars
+    is_usual = not jars and is_in_process(settings["spark.master"]) and _OPTIONS not in overrides
+    archive = ClassArchive(java) if is_usual else None
+    options = [settings.get(_OPTIONS, ""), archive.java_options() if archive else ""]
     if not verbose:
-        options = settings.get("spark.driver.extraJavaOptions", "")
-        settings["spark.driver.extraJavaOptions"] = (
-            f"{options} -Dlog4j2.configurationFile={_QUIET.as_uri()}"
-        )
-    settings |= _delta_jars(settings)
+        options.append(f"-Dlog4j2.configurationFile={_QUIET.as_uri()}")
+    settings[_OPTIONS] = " ".join(options)
     conf = SparkConf(loadDefaults=False).setAll(list(settings.items()))
     with tempfile.TemporaryFile() as failure:
         reading, writing = os.pipe()
@@ -61,27 +64,33 @@ def start_context(
     context = SparkContext(conf=conf, gateway=gateway)
     if settings.get("spark.jars.packages") == DELTA_PACKAGE and "spark.jars" not in overrides:
         _remember(context.getConf().get("spark.jars", ""))
+    if archive:
+        archive.update_at_exit(context)
     return context
+
+
+def own_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def is_in_process(master: str) -> bool:
     return re.match(r"local(\[|$)", master) is not None
 
 
-def _check_java() -> None:
+def _find_java() -> Path:
     home = os.environ.get("JAVA_HOME")
-    if not shutil.which(str(Path(home, "bin", "java")) if home else "java"):
-        cause = f"JAVA_HOME is {home}, which has no bin/java" if home else "there is none on PATH"
-        raise StorytreeError(
-            f"Spark needs Java, and {cause}. Install Java 17 or 21 and set JAVA_HOME."
-        )
+    if found := shutil.which(str(Path(home, "bin", "java")) if home else "java"):
+        return Path(found)
+    cause = f"JAVA_HOME is {home}, which has no bin/java" if home else "there is none on PATH"
+    raise StorytreeError(f"Spark needs Java, and {cause}. Install Java 17 or 21 and set JAVA_HOME.")
 
 
 def _tuning(cores: int, brief: bool) -> dict[str, str]:
     gigabytes = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 30
     return {
         "spark.driver.memory": f"{max(1, min(gigabytes // 3, 2 + cores))}g",
-        "spark.driver.extraJavaOptions": "-XX:+UseParallelGC" + " -XX:TieredStopAtLevel=1" * brief,
+        # Spark's classes outgrow the usual metaspace, at the price of a full collection each time.
+        _OPTIONS: "-XX:+UseParallelGC -XX:MetaspaceSize=512m" + " -XX:TieredStopAtLevel=1" * brief,
         "spark.driver.host": "127.0.0.1",  # Nothing needs to listen beyond this machine.
         "spark.sql.shuffle.partitions": str(cores),
         "spark.databricks.delta.snapshotPartitions": "1",

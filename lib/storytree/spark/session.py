@@ -4,22 +4,30 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
+import pyarrow as pa
 from pyspark import SparkConf, SparkContext
 from pyspark.logger import PySparkLogger
 from pyspark.sql import SparkSession, functions
 
 from storytree.errors import StorytreeError
-from storytree.spark.local import DELTA_PACKAGE, is_in_process, start_context
+from storytree.schema import RESULT, leaf_paths
+from storytree.spark.local import DELTA_PACKAGE, is_in_process, own_cores, start_context
 
 _DELTA = {
     "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
     "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
 }
+# Parquet would build, and then drop, a dictionary and statistics for each of these columns.
+_BULKY = [path for path in leaf_paths(pa.struct(RESULT)) if "." in path] + ["text", "summary"]
 _SQL = {
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.parquet.compression.codec": "zstd",
     "parquet.compression.codec.zstd.level": "1",
+    "parquet.size.statistics.enabled": "false",
+    **{f"parquet.column.statistics.enabled#{path}": "false" for path in _BULKY},
+    **{f"parquet.enable.dictionary#{path}": "false" for path in _BULKY if "role" not in path},
     "spark.sql.legacy.parquet.nanosAsLong": "true",
     "spark.sql.parquet.datetimeRebaseModeInWrite": "CORRECTED",
     # Delta's parser does not pass on a query's parameters in the newer way.
@@ -59,7 +67,12 @@ def get_session(
         spark = _submitted(verbose)
     else:
         check_gpu_amount(master or "local", conf)
-        quiet = {"spark.ui.showConsoleProgress": "false", "spark.app.name": "storytree"}
+        quiet = {
+            "spark.ui.showConsoleProgress": "false",
+            "spark.app.name": "storytree",
+            # It would send the JVM a Python line number with each column that is built.
+            "spark.python.sql.dataFrameDebugging.enabled": "false",
+        }
         spark = SparkSession(start_context(master, _DELTA | quiet | conf, verbose, brief))
     # Listing files, as VACUUM does, would otherwise take 10,000 tasks however few there are.
     listing = {"spark.sql.sources.parallelPartitionDiscovery.parallelism": str(4 * cores_of(spark))}
@@ -84,7 +97,7 @@ def _submitted(verbose: bool) -> SparkSession:
         conf.setIfMissing("spark.log.level", "ERROR")
     if is_in_process(master):
         conf.setIfMissing("spark.databricks.delta.snapshotPartitions", "1")
-        conf.setIfMissing("spark.sql.shuffle.partitions", str(os.cpu_count()))
+        conf.setIfMissing("spark.sql.shuffle.partitions", str(own_cores()))
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     return SparkSession.builder.config(conf=conf).getOrCreate()
 
@@ -107,9 +120,12 @@ def is_local(spark: SparkSession) -> bool:
 
 
 def cores_of(spark: SparkSession) -> int:
-    if is_connect(spark):
-        return spark.range(1 << 20).select(functions.spark_partition_id()).distinct().count()
-    return spark.sparkContext.defaultParallelism
+    return _connect_cores(spark) if is_connect(spark) else spark.sparkContext.defaultParallelism
+
+
+@lru_cache(maxsize=1)
+def _connect_cores(spark: SparkSession) -> int:
+    return spark.range(1 << 20).select(functions.spark_partition_id()).distinct().count()
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """The one crossing from the JVM to Python: an iterator pandas UDF around the pipeline."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any
 
 import pandas as pd
@@ -14,6 +16,7 @@ from pyspark.sql.pandas.types import from_arrow_schema
 from storytree.errors import StorytreeError
 from storytree.schema import RESULT
 from storytree.settings import Settings
+from storytree.spark.session import cores_of, is_local
 from storytree.spark.shipping import Shipment
 
 RESULT_TYPE = from_arrow_schema(RESULT)
@@ -60,14 +63,24 @@ def result_columns(
 ) -> list[Column]:
     """The result columns. Selected together, they run the UDF once."""
     udf = analysis_udf(spark, settings, stored, echo=False)
-    # Bytes that are not UTF-8 would stop the task, so they never reach Python.
-    result = udf(F.try_validate_utf8(text), F.make_valid_utf8(title), F.make_valid_utf8(language))
+    # As bytes: invalid UTF-8 in a string would stop the task, and Python checks it far faster.
+    result = udf(text.cast("binary"), F.make_valid_utf8(title), F.make_valid_utf8(language))
     columns = {name: result[name] for name in RESULT.names}
-    columns["text"] = F.coalesce(result["text"], F.try_validate_utf8(text))
-    columns["error"] = F.when(
-        result["error"].isNotNull() & ~F.is_valid_utf8(text), "invalid_text"
-    ).otherwise(result["error"])
+    is_valid = ~result["error"].eqNullSafe("invalid_text")
+    columns["text"] = F.when(is_valid, F.coalesce(result["text"], text))
     return [value.alias(name) for name, value in columns.items()]
+
+
+@contextmanager
+def warming_up(spark: SparkSession, settings: Settings) -> Iterator[Callable[[], None]]:
+    """Start a local Python worker while Delta starts too. Gives a function that waits for it."""
+    with ThreadPoolExecutor(1) as beside:
+        if is_local(spark) and cores_of(spark) > 1:
+            nothing = F.lit(None).cast("string")
+            columns = result_columns(spark, settings, nothing, nothing, nothing)
+            # A fault is left for the real work to meet and report.
+            beside.submit(spark.range(1, numPartitions=1).select(columns).collect)
+        yield beside.shutdown
 
 
 def _analyze_batches(
@@ -79,27 +92,28 @@ def _analyze_batches(
     from storytree.pipeline import pipeline_for
 
     for batch in batches:
-        columns = [_strings(column) for column in (batch if isinstance(batch, tuple) else [batch])]
-        results = pipeline_for(settings).analyze(*columns, stored=stored).combine_chunks()
+        inputs = batch if isinstance(batch, tuple) else [batch]
+        results = pipeline_for(settings).analyze(*map(_strings, inputs), stored=stored)
+        results = results.combine_chunks()
         if not echo:
-            given = pa.array(columns[0], pa.string())
-            changed = pc.if_else(pc.equal(results["text"], given), None, results["text"])
-            results = results.set_column(0, "text", changed)
+            is_same = pc.equal(results["text"].cast(pa.binary()), pa.array(inputs[0], pa.binary()))
+            results = results.set_column(0, "text", pc.if_else(is_same, None, results["text"]))
         yield _ArrowFrame(
             {name: pd.arrays.ArrowExtensionArray(results[name]) for name in RESULT.names}
         )
 
 
 def _strings(column: pd.Series) -> list[str | None]:
-    return [
-        value if isinstance(value, str) else None if pd.isna(value) is True else _text_of(value)
-        for value in column.tolist()
-    ]
+    return list(map(_string, column.tolist()))
 
 
-def _text_of(value: Any) -> str:
-    if not isinstance(value, bytes | bytearray):
-        raise StorytreeError(
-            f"storytree() takes strings, not {type(value).__name__}. Cast the column to string."
-        )
-    return value.decode(errors="surrogateescape")
+def _string(value: Any) -> str | None:
+    if isinstance(value, bytes | bytearray):
+        return value.decode(errors="surrogateescape")
+    if value is None or isinstance(value, str):
+        return value
+    if pd.isna(value) is True:
+        return None
+    raise StorytreeError(
+        f"storytree() takes strings, not {type(value).__name__}. Cast the column to string."
+    )

@@ -30,10 +30,10 @@ def take_in(
     """Raises UnusableArticleError unless the text has a word and is within the limit."""
     if text is None:
         raise UnusableArticleError("empty_text")
-    if len(text) > settings.max_chars:
-        raise UnusableArticleError("too_long")
     if not is_unicode(text):
         raise UnusableArticleError("invalid_text")
+    if len(text) > settings.max_chars:
+        raise UnusableArticleError("too_long")
     text = text if stored else plain_text(text)
     if not any(CLASSES[ord(character)] >= LOWER for character in text):
         raise UnusableArticleError("empty_text")

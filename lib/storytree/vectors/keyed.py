@@ -13,7 +13,7 @@ from storytree.files import cache_folder, digest_of, locate
 from storytree.sentences import Batch
 from storytree.settings import EmbedderSettings
 from storytree.text.lexicon import Lexicon
-from storytree.text.nltk_data import nltk_stop_words
+from storytree.text.nltk_parts import nltk_stop_words, nltk_words
 from storytree.vectors.base import WordEmbedder, WordVectors
 
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
@@ -51,18 +51,18 @@ class KeyedEmbedder(WordEmbedder):
         return np.array(list(map(self._row, lexicon.spellings[new])), np.int32)
 
     def _row(self, word: str) -> int:
-        return self._rows.get(word, self._rows.get(word.lower(), -1))
+        row = self._rows.get(word)
+        return self._rows.get(word.lower(), -1) if row is None else row
 
     def _nltk_words(self, batch: Batch) -> WordVectors:
-        tokenizer = require("nltk.tokenize", "paper").NLTKWordTokenizer()
         found, lengths = [], []
-        for text, article in zip(batch.sentence_texts(), batch.articles, strict=True):
+        for text, article in zip(batch.sentence_texts(), batch.articles.tolist(), strict=True):
             stop_words = nltk_stop_words(batch.tokens.languages[article])
             kept = [
                 (row, place > 0 and word[0].isupper(), word[0].isdigit())
-                for place, word in enumerate(tokenizer.tokenize(text))
+                for place, word in enumerate(nltk_words(text))
                 if word.lower() not in stop_words
-                and any(map(str.isalnum, word))
+                and (word.isalnum() or any(map(str.isalnum, word)))
                 and (row := self._row(word)) >= 0
             ]
             found += kept

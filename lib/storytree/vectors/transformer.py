@@ -29,9 +29,10 @@ class TransformerEmbedder:
 
     def embed(self, batch: Batch) -> Embedding:
         texts, device = batch.sentence_texts(), assigned_device() or "cpu"
+        size = 10 if device == "cpu" else 256  # Sorted by length: small groups need little padding.
         # One call for each article: padding to a neighbour's length would change the last digits.
         vectors = [
-            self._model.encode(texts[a:b], device=device, show_progress_bar=False)
+            self._model.encode(texts[a:b], device=device, batch_size=size, show_progress_bar=False)
             for a, b in pairwise(batch.offsets.tolist())
         ]
         return Embedding(

@@ -1,6 +1,7 @@
 """Decides each input row's fate from ids and hashes alone, before any text moves."""
 
 from collections import Counter
+from typing import NamedTuple
 
 from pyspark import StorageLevel
 from pyspark.sql import Column, DataFrame, Window
@@ -10,16 +11,23 @@ from storytree.spark.session import is_local
 from storytree.spark.sql_text import column
 from storytree.spark.tables import Tables
 
-# RETAGGED rows differ from the stored ones only in kept columns, and need no analysis.
-NEW, CHANGED, RETAGGED, UNCHANGED, DUPLICATE = (
-    "new",
-    "changed",
-    "retagged",
-    "unchanged",
-    "duplicate",
-)
-FATES = (NEW, CHANGED, RETAGGED, UNCHANGED, DUPLICATE)  # Any other is a reason for rejection.
+# A RETAGGED row differs from the stored one only in kept columns, and needs no analysis. A fate
+# other than these is a reason for rejection.
+FATES = ("new", "changed", "retagged", "unchanged", "duplicate")
+NEW, CHANGED, RETAGGED, UNCHANGED, DUPLICATE = FATES
+# A row with such a fate may have the same id and hashes as a row that is wanted.
+_LOOKALIKES = (DUPLICATE, "bad_value", "invalid_text")
 _BROADCAST_ROWS = 2_000_000
+
+
+class Work(NamedTuple):
+    """The rows to analyse."""
+
+    rows: DataFrame
+    articles: int
+    size: int  # Of their texts, in bytes.
+    has_changes: bool  # Whether any replaces a stored row.
+    has_copies: bool  # Whether an id may have several rows.
 
 
 class Plan:
@@ -35,7 +43,7 @@ class Plan:
         self._fates = self._decide(tables, settings_hash).localCheckpoint(storageLevel=level)
         totals = self._fates.groupBy("fate").agg(F.count("*"), F.sum("bytes")).collect()
         self.counts = Counter({fate: count for fate, count, _ in totals})
-        self.bytes = Counter({fate: size or 0 for fate, _, size in totals})
+        self._bytes = Counter({fate: size or 0 for fate, _, size in totals})
 
     def _decide(self, tables: Tables, settings_hash: str) -> DataFrame:
         hashes = F.struct("input_hash", "kept_hash")
@@ -84,13 +92,19 @@ class Plan:
             (F.col("settings_hash") == settings_hash).alias("is_current"),
         )
 
-    def count(self, *fates: str) -> int:
-        return sum(self.counts[fate] for fate in fates)
+    def work(self) -> Work:
+        return Work(
+            self.rows(NEW, CHANGED),
+            self.counts[NEW] + self.counts[CHANGED],
+            self._bytes[NEW] + self._bytes[CHANGED],
+            has_changes=self.counts[CHANGED] > 0,
+            has_copies=any(self.counts[fate] for fate in _LOOKALIKES),
+        )
 
     def rows(self, *fates: str) -> DataFrame:
         """The whole rows with these fates, and any identical copies of them."""
         wanted = self._fates.where(F.col("fate").isin(*fates)).select("version", "fate")
-        small = self.count(*fates) <= _BROADCAST_ROWS
+        small = sum(self.counts[fate] for fate in fates) <= _BROADCAST_ROWS
         return self._rows.join(F.broadcast(wanted) if small else wanted, "version", "inner")
 
     def rejects(self) -> DataFrame:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
+from storytree.spark.nightly.plan import Work
 from storytree.spark.paths import remove
 from storytree.spark.session import cores_of
 from storytree.spark.tables import STAGING, Tables
@@ -15,11 +16,11 @@ _SMALL_BYTES, _TASK_BYTES = 2 << 20, 48 << 20
 
 
 def in_steps(
-    tables: Tables, run_id: str, rows: DataFrame, count: int, size: int, step_rows: int | None
+    tables: Tables, run_id: str, work: Work, step_rows: int | None
 ) -> Iterator[tuple[DataFrame, int, float]]:
     """Each step's rows, its number of tasks and its share of the work."""
-    cores = cores_of(tables.spark)
-    steps = math.ceil(count / (step_rows or _ROWS_PER_CORE * cores))
+    rows, size, cores = work.rows, work.size, cores_of(tables.spark)
+    steps = math.ceil(work.articles / (step_rows or _ROWS_PER_CORE * cores))
     # A little work is not worth starting a second Python worker for.
     waves = math.ceil(size / steps / _TASK_BYTES / cores)
     tasks = min(waves * cores, math.ceil(size / steps / _SMALL_BYTES)) or 1

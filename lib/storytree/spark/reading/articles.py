@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from functools import reduce
 
 from pyspark.errors import AnalysisException
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from storytree.columns import USUAL_NAMES, find_column
+from storytree.columns import USUAL_NAMES
 from storytree.errors import StorytreeError
 from storytree.options import InputOptions
-from storytree.spark.reading.source import Source
+from storytree.spark.reading.source import Source, column_of, text_of, union
 from storytree.spark.views import RESERVED
 
 _ORDER = "decimal(38, 6)"
@@ -37,22 +36,7 @@ def read_articles(
             (t for t in found if t != "void"), "string"
         )
     frames = [_rows(*pair, types, options, max_chars) for pair in zip(sources, kept, strict=True)]
-    return reduce(lambda a, b: a.unionByName(b), frames)
-
-
-def column_of(source: Source, role: str, given: str | None, flag: str | None = None) -> str | None:
-    try:
-        return (
-            find_column(source.names, role, given, flag or f"--{role}-column")
-            if source.names
-            else None
-        )
-    except StorytreeError as error:
-        raise StorytreeError(f"In {source.label}: {error}") from None
-
-
-def text_of(source: Source, name: str | None) -> Column:
-    return source.as_text(name) if name else F.lit(None).cast("string")
+    return union(frames)
 
 
 def _check_kept_name(name: str) -> None:

@@ -1,7 +1,6 @@
 """Reads articles with further columns, for training and evaluation."""
 
 from collections.abc import Mapping, Sequence
-from functools import reduce
 
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
@@ -9,9 +8,8 @@ from pyspark.sql import functions as F
 from storytree.columns import USUAL_NAMES
 from storytree.errors import StorytreeError
 from storytree.options import InputOptions
-from storytree.spark.reading.articles import column_of, text_of
 from storytree.spark.reading.inputs import open_inputs
-from storytree.spark.reading.source import Source
+from storytree.spark.reading.source import Source, column_of, text_of, union
 
 _LISTS = {"story_starts": "array<bigint>", "starts": "array<bigint>", "sentences": "array<string>"}
 
@@ -37,7 +35,7 @@ def read_labelled(
     frames = [
         _rows(source, roles | dict(columns), only) for source in open_inputs(spark, inputs, options)
     ]
-    rows = reduce(lambda a, b: a.unionByName(b), frames)
+    rows = union(frames)
     if broken := rows.where("problem IS NOT NULL").select("source", "problem").first():
         raise StorytreeError(
             f"{broken.source} has a row that cannot be read ({broken.problem}). Mend or remove it."

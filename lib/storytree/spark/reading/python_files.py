@@ -4,8 +4,10 @@ import codecs
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import groupby
+from urllib.parse import unquote
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyspark import StorageLevel
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
@@ -15,7 +17,6 @@ from storytree.columns import USUAL_NAMES
 from storytree.formats import read_records
 from storytree.options import InputOptions
 from storytree.spark.paths import literal
-from storytree.spark.reading.source import file_name
 from storytree.spark.session import cores_of, temporarily
 
 _TEXT = pa.string()
@@ -40,14 +41,15 @@ def parsed_in_python(
     parse = partial(_parse, kind=kind, encoding=options.encoding, text_names=text_names)
     # Spark unpacks each file and cuts it at line feeds. No file may be shared between tasks.
     lines = spark.read.text(list(map(literal, files)), lineSep="\n")
-    pieces = lines.select(file_name().alias("source"), F.col("value").cast("binary"))
+    pieces = lines.select("_metadata.file_path", F.col("value").cast("binary"))
     size, each = 1 << 50, max(1, min(len(files) // cores_of(spark), 5000))
-    whole_files = {
-        "maxPartitionBytes": size,
-        "openCostInBytes": size // each - 1,
-        "minPartitionNum": 1,
+    conf = {
+        "spark.sql.files.maxPartitionBytes": str(size),
+        "spark.sql.files.openCostInBytes": str(size // each - 1),
+        "spark.sql.files.minPartitionNum": "1",
+        "spark.sql.execution.arrow.maxRecordsPerBatch": "20000",  # These rows are mere lines.
     }
-    with temporarily(spark, {f"spark.sql.files.{key}": str(n) for key, n in whole_files.items()}):
+    with temporarily(spark, conf):
         records = pieces.mapInArrow(parse, from_arrow_schema(_RECORDS)).persist(
             StorageLevel.DISK_ONLY
         )
@@ -67,10 +69,9 @@ def _plain(uri: str) -> str:
 def _parse(
     batches: Iterable[pa.RecordBatch], kind: str, encoding: str, text_names: tuple[str, ...]
 ) -> Iterator[pa.RecordBatch]:
-    lines = (line for batch in batches for line in zip(*batch.to_pydict().values(), strict=True))
     rows, size = [], 0
-    for source, own in groupby(lines, lambda line: line[0]):
-        chunks = _rejoined((line for _, line in own), encoding)
+    for uri, own in groupby(_blocks(batches), lambda block: block[0]):
+        source, chunks = unquote(uri), _rejoined((block for _, block in own), encoding)
         for record in read_records(chunks, kind, encoding, text_names):
             rows.append((source, *record))
             size += 100 + len(record.json or "") + sum(map(len, (record.fields or {}).values()))
@@ -81,14 +82,24 @@ def _parse(
         yield _batch(rows)
 
 
-def _rejoined(lines: Iterator[bytes], encoding: str) -> Iterator[bytes]:
+def _blocks(batches: Iterable[pa.RecordBatch]) -> Iterator[tuple[str, bytes]]:
+    """Each run of one file's lines, joined."""
+    for uris, lines in (batch.columns for batch in batches):
+        runs = pc.run_end_encode(uris)
+        lists = pa.ListArray.from_arrays([0, *runs.run_ends.to_pylist()], lines.cast(pa.binary()))
+        yield from zip(
+            runs.values.to_pylist(), pc.binary_join(lists, b"\n").to_pylist(), strict=True
+        )
+
+
+def _rejoined(blocks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
     """The file's bytes again, but for a last line feed, which only a wide encoding needs."""
-    first = next(lines)
+    first = next(blocks)
     size = len(first)
     yield first
-    for line in lines:
-        size += len(line) + 1
-        yield b"\n" + line
+    for block in blocks:
+        size += len(block) + 1
+        yield b"\n" + block
     if size % 2 and codecs.lookup(encoding).name.startswith(("utf-16", "utf-32")):
         yield b"\n"
 

@@ -34,12 +34,10 @@ def record_source(
         if not is_json:
             return F.nullif(as_text(name), F.lit(""))
         found = _json_type(frame, name)
+        if found == "VOID":
+            return F.lit(None)
         return (
-            F.from_json(as_text(name), found)
-            if "ARRAY" in found
-            else as_text(name).try_cast(found)
-            if found != "VOID"
-            else F.lit(None)
+            F.from_json(as_text(name), found) if "ARRAY" in found else as_text(name).try_cast(found)
         )
 
     if is_document:

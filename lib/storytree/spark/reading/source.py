@@ -1,11 +1,14 @@
 """What every kind of input looks like once it is open."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import reduce
 
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
+from storytree.columns import find_column
+from storytree.errors import StorytreeError
 from storytree.redaction import PASSWORD_IN_URI
 
 
@@ -20,6 +23,25 @@ class Source:
     default_id: Column | None = None
     loosely_typed: bool = False  # Then `as_text` may give JSON where a string belongs.
     release: Callable[[], object] = lambda: None  # Frees what was stored to read it.
+
+
+def column_of(source: Source, role: str, given: str | None, flag: str | None = None) -> str | None:
+    try:
+        return (
+            find_column(source.names, role, given, flag or f"--{role}-column")
+            if source.names
+            else None
+        )
+    except StorytreeError as error:
+        raise StorytreeError(f"In {source.label}: {error}") from None
+
+
+def text_of(source: Source, name: str | None) -> Column:
+    return source.as_text(name) if name else F.lit(None).cast("string")
+
+
+def union(frames: Iterable[DataFrame]) -> DataFrame:
+    return reduce(lambda a, b: a.unionByName(b), frames)
 
 
 def origin_of(
