@@ -1,38 +1,20 @@
 """Array types and the compiled helpers that every step shares."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from operator import iadd
+from typing import Any
 
-import numba
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils
-from numba.extending import intrinsic
 from numpy.typing import NDArray
+
+from storytree.jit import compiled, or_numpy, vectorised
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 Hashes = NDArray[np.uint64]
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def compiled(function: Function, **options: Any) -> Function:
-    """Compile with numba on first use, and keep the machine code where a folder is writable."""
-    options |= {"nogil": True, "error_model": "numpy"}
-    try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
-    except RuntimeError:
-        return cast(Function, numba.njit(**options)(function))
-
-
-def vectorised(function: Function) -> Function:
-    """Like `compiled`, but sums may be reordered for SIMD. The order depends only on lengths."""
-    return compiled(function, fastmath={"reassoc", "contract", "nsz"}, forceinline=True)
-
-
-@vectorised
+@or_numpy(lambda left, i, right, j: left[i].dot(right[j]))
 def dot(left: Floats, i: int, right: Floats, j: int) -> np.float32:
     """Row `i` of `left` times row `j` of `right`."""
     total = np.float32(0)
@@ -41,30 +23,11 @@ def dot(left: Floats, i: int, right: Floats, j: int) -> np.float32:
     return total
 
 
-@vectorised
+@or_numpy(lambda target, i, source, j, weight: iadd(target[i], np.float32(weight) * source[j]))
 def add_row(target: Floats, i: int, source: Floats, j: int, weight: float) -> None:
     factor = np.float32(weight)
     for d in range(target.shape[1]):
         target[i, d] += factor * source[j, d]
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _prefetch(context: Any, address: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        word, pointer = ir.IntType(32), cgutils.voidptr_t
-        kind = ir.FunctionType(ir.VoidType(), [pointer, word, word, word])
-        hint = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
-        builder.call(hint, [builder.inttoptr(arguments[0], pointer), word(0), word(3), word(1)])
-
-    return numba.void(address), emit
-
-
-@vectorised
-def prefetch(table: Floats, row: int) -> None:
-    """Start loading a row that is needed soon. Rare words' vectors are never in the cache."""
-    start = np.int64(table.ctypes.data) + row * table.strides[0]
-    for address in range(start, start + table.strides[0], 64):
-        _prefetch(address)
 
 
 @vectorised

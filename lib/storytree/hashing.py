@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from storytree.arrays import Bools, Hashes, Ints, compiled, vectorised
+from storytree.arrays import Bools, Hashes, Ints
+from storytree.jit import compiled, vectorised
 
 
 def hash_text(text: str) -> int:

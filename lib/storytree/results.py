@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from storytree.arrays import Bools, Floats, Ints, count_in
+from storytree.arrays import Bools, Floats, Ints, count_in, offsets_of
 from storytree.schema import MERGE, PAIR, RESULT, SENTENCE, STORY, TREE
 from storytree.sentences import Batch
 from storytree.stories.finder import Findings
@@ -17,7 +17,7 @@ from storytree.summaries.length import Summaries
 from storytree.trees import ROLES
 from storytree.trees.salience import IRRELEVANT_PAIR, SALIENT_NODE, SALIENT_PAIR
 
-_ROLE_NAMES = pa.array(ROLES)
+_ROLE_BYTES, _ROLE_LENGTHS = np.array(ROLES, "S"), np.array(list(map(len, ROLES)))
 
 
 def result_rows(
@@ -26,8 +26,8 @@ def result_rows(
     batch = stories.batch
     chosen = np.flatnonzero(summaries.in_article)
     positions = chosen - batch.offsets[batch.articles[chosen]]
-    roles = _ROLE_NAMES.take(_plain(stories.forest.roles))
-    boundaries = pa.array(found.boundaries, pa.float32(), mask=~found.judged[batch.articles])
+    roles = _role_names(stories.forest.roles)
+    boundaries = _plain(found.boundaries, found.judged[batch.articles])
     firsts, stops = stories.spans.T
     lines = _lines(batch, summaries.in_article | summaries.in_story)
     story_summaries = _joined(lines, summaries.in_story, np.append(firsts, stops[-1]))
@@ -48,8 +48,8 @@ def result_rows(
             batch.offsets, _structs(SENTENCE, *batch.spans.T, summaries.scores, roles, boundaries)
         ),
         "trees": _lists(stories.offsets, _trees(stories)),
-        "is_roundup": pa.array(found.is_roundup, mask=~found.judged),
-        "roundup_score": pa.array(found.scores, mask=~found.judged),
+        "is_roundup": _plain(found.is_roundup, found.judged),
+        "roundup_score": _plain(found.scores, found.judged),
         "stories": _lists(stories.offsets, story_rows),
         "coherence": _plain(coherence),
         "error": pa.nulls(len(batch), pa.string()),
@@ -72,6 +72,13 @@ def _trees(stories: Stories) -> pa.Array:
         pairs = _structs(PAIR, *links[mask].T, forest.distances[mask], forest.persistence[mask])
         fields.append(_lists(count_in(mask, forest.merge_offsets), pairs))
     return _structs(TREE, *fields)
+
+
+def _role_names(roles: Ints) -> pa.Array:
+    """Without Arrow's `take`, whose import alone is a twentieth of `storytree summarize`."""
+    offsets = offsets_of(_ROLE_LENGTHS[roles]).astype(np.int32)
+    data = _ROLE_BYTES[roles].tobytes().translate(None, b"\0")
+    return pa.StringArray.from_buffers(len(roles), pa.py_buffer(offsets), pa.py_buffer(data))
 
 
 def _lines(batch: Batch, chosen: Bools) -> dict[int, str]:
@@ -97,7 +104,7 @@ def _lists(offsets: Ints, values: pa.Array) -> pa.Array:
     )
 
 
-def _plain(values: NDArray[Any]) -> pa.Array:
+def _plain(values: NDArray[Any], valid: Bools | None = None) -> pa.Array:
     """Numbers as 32-bit ones. For a single article, `pa.array`'s checks cost more than its work."""
     if values.dtype == np.bool_:
         kind, data = pa.bool_(), np.packbits(values, bitorder="little")
@@ -105,4 +112,5 @@ def _plain(values: NDArray[Any]) -> pa.Array:
         kind, data = pa.float32(), values.astype(np.float32)
     else:
         kind, data = pa.int32(), values.astype(np.int32)
-    return pa.Array.from_buffers(kind, len(values), [None, pa.py_buffer(data)])
+    validity = None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))
+    return pa.Array.from_buffers(kind, len(values), [validity, pa.py_buffer(data)])

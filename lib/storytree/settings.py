@@ -98,6 +98,13 @@ class Settings(Section):
     trees: TreeSettings = TreeSettings()
     summary: SummarySettings = SummarySettings()
 
+    @property
+    def is_self_contained(self) -> bool:
+        """Whether they need no file and no package beyond the base install."""
+        models = self.boundaries.model or self.roundups.model or self.summary.model
+        kinds = self.sentences.splitter, self.embedder.kind, self.boundaries.device
+        return not models and kinds == ("rules", "static", "cpu")
+
     def changed(self, changes: Mapping[str, Any]) -> "Settings":
         """A copy with dotted keys replaced. A new length replaces the old one, of any kind."""
         return _validate(self.model_dump(), changes) if changes else self

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from storytree.arrays import Floats, compiled
+from storytree.arrays import Floats
+from storytree.jit import compiled
 
 SPAN = 14  # Sentences that are compared with each other, and the longest part that is weighed.
 _PRICES = (0.3, 0.55, 0.9)  # Of a cut: each gives the network a view of its own.

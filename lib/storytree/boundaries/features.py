@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from storytree.arrays import Floats, Ints, add_row, compiled, dot, vectorised
+from storytree.arrays import Floats, Ints, add_row, dot
 from storytree.boundaries.evidence import SPAN, VIEWS, cut_chances
 from storytree.boundaries.voice import VOICES, add_voices
+from storytree.jit import compiled, vectorised
 from storytree.sentences.clutter import HEADING, NOTICE
 from storytree.sentences.layout import CLOSES_LINE, FLAG_COUNT
 from storytree.signals import Signals, Terms

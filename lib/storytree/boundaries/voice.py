@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from storytree.arrays import Floats, Ints, compiled
+from storytree.arrays import Floats, Ints
+from storytree.jit import compiled
 from storytree.sentences import Batch
 from storytree.text.lexicon import Lexicon
 

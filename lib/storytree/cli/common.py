@@ -70,10 +70,8 @@ def settings_of(args: Namespace) -> "Settings":
 
 def checked_settings(args: Namespace) -> "Settings":
     """The settings, tried on this machine first, so that a fault shows before Spark starts."""
-    from storytree.settings import Settings
-
     settings = settings_of(args)
-    if settings != Settings(summary=settings.summary.model_copy(update={"model": None})):
+    if not settings.is_self_contained:
         from storytree.pipeline import pipeline_for
 
         pipeline_for(settings.changed({"boundaries.device": "cpu"}))

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from storytree.cli import common
+from storytree.cli import common, quick_start
 from storytree.errors import StorytreeError, require
 from storytree.pictures.output import checked_output, write_output
 from storytree.pictures.picture import KINDS, SUFFIXES, Picture
@@ -73,7 +73,10 @@ def report(args: Namespace) -> None:
 
 
 def _draw_file(args: Namespace) -> Picture:
+    quick_start.pause_collector(args)
     settings, (text, title) = common.settings_of(args), common.read_article(args)
+    if args.kind != "persistence":  # ripser does need SciPy.
+        quick_start.skip_imports(args, settings)
     from storytree.pictures import drawing
 
     return drawing.draw(text, args.kind, title=title, settings=settings)

@@ -7,16 +7,8 @@ import textwrap
 from argparse import Namespace
 from typing import Any
 
-from storytree.cli import common
+from storytree.cli import common, quick_start
 from storytree.terminal import printable
-
-
-class _Unneeded:
-    """pyarrow and numba import these only to see if they are there, which doubles the time."""
-
-    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        if name in ("pandas", "scipy"):
-            raise ModuleNotFoundError(name)
 
 
 def add_commands(commands: common.Commands) -> None:
@@ -39,13 +31,13 @@ def add_commands(commands: common.Commands) -> None:
 
 def summarize(args: Namespace) -> None:
     """Print one article's key sentences. This needs no Java."""
-    from storytree.settings import Settings
-
+    quick_start.pause_collector(args)
     given = {key: getattr(args, key) for key in ("sentences", "words", "ratio", "method")}
     changes = {f"summary.{key}": value for key, value in given.items() if value is not None}
     settings, article = common.settings_of(args).changed(changes), common.read_article(args)
-    if args.is_whole_process and settings == Settings(summary=settings.summary):
-        sys.meta_path.insert(0, _Unneeded())
+    quick_start.skip_imports(args, settings)
+    if not args.json:
+        quick_start.skip_compiler(args, settings, article[0])
     from storytree.api import analyze_one
 
     row = analyze_one(*article, settings)

@@ -6,8 +6,9 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from storytree.arrays import Bools, Floats, Ints, compiled, offsets_of
+from storytree.arrays import Bools, Floats, Ints, offsets_of
 from storytree.errors import require
+from storytree.jit import compiled
 
 METRICS = ("rouge1", "rouge2", "rougeL", "rougeLsum")
 _TOKEN = re.compile("[a-z0-9]+")

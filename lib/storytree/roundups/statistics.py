@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
-from storytree.arrays import Floats, Ints, add_row, compiled, dot, normalise
+from storytree.arrays import Floats, Ints, add_row, dot, normalise
 from storytree.boundaries import Boundaries
+from storytree.jit import compiled
 from storytree.sentences.layout import HAS_QUOTE, LABELLED, NUMBERED, QUESTION, STARTS_IN_QUOTE
 from storytree.settings import EmbedderSettings
 from storytree.signals import Signals, Terms

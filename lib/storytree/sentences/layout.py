@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from storytree.arrays import Ints, compiled
+from storytree.arrays import Ints
+from storytree.jit import compiled
 from storytree.text.characters import (
     ASKING,
     BULLET,

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storytree.arrays import Ints, compiled
+from storytree.arrays import Ints
+from storytree.jit import compiled
 from storytree.sentences.abbreviations import (
     FUNCTION,
     NUMBERING,

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from storytree.arrays import Floats, Hashes, Ints, compiled
+from storytree.arrays import Floats, Hashes, Ints
 from storytree.hashing import mix
+from storytree.jit import compiled
 from storytree.summaries.base import Ranking, Stories
 
 

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storytree.arrays import Bools, Floats, Hashes, Ints, ascending, compiled, offsets_of
+from storytree.arrays import Bools, Floats, Hashes, Ints, ascending, offsets_of
+from storytree.jit import compiled
 from storytree.settings import SummarySettings
 from storytree.summaries.base import USUAL_SENTENCES, Stories, Summariser
 

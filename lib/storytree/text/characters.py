@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from itertools import repeat
 
 import numpy as np
 
@@ -34,7 +35,7 @@ _IDEOGRAPHS = ((0x3040, 0x3100), (0x3400, 0xA000), (0xF900, 0xFB00))
 def _classes() -> Ints:
     table = np.zeros(0x110000, np.uint8)
     categories = map(unicodedata.category, map(chr, range(0x20000)))
-    table[:0x20000] = [_BY_CATEGORY.get(category, OTHER) for category in categories]
+    table[:0x20000] = bytearray(map(_BY_CATEGORY.get, categories, repeat(OTHER)))
     for start, stop in _IDEOGRAPHS:
         block = table[start:stop]
         block[block == CASELESS] = IDEOGRAPH

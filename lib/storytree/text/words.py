@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from storytree.arrays import Hashes, Ints, compiled
+from storytree.arrays import Hashes, Ints
 from storytree.hashing import mix, slot_of
+from storytree.jit import compiled
 from storytree.text.characters import IDEOGRAPH, INVISIBLE, LOWER, MARK
 
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from storytree.arrays import Floats, Ints, compiled
+from storytree.arrays import Floats, Ints
+from storytree.jit import compiled
 from storytree.stories.cuts import Cuts
 from storytree.trees.forest import Forest
 from storytree.trees.merge import merge_tree

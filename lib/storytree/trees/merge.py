@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from storytree.arrays import Floats, Ints, ascending, compiled, dot
+from storytree.arrays import Floats, Ints, ascending, dot
+from storytree.jit import compiled
 
 
 @compiled

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from storytree.arrays import Floats, Ints, compiled
+from storytree.arrays import Floats, Ints
+from storytree.jit import compiled
 
 # What a merge is.
 PLAIN, SALIENT_NODE, SALIENT_PAIR, IRRELEVANT_PAIR = range(4)

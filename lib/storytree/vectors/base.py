@@ -6,7 +6,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from storytree.arrays import Bools, Floats, Ints, add_row, compiled, normalise, prefetch
+from storytree.arrays import Bools, Floats, Ints, add_row, normalise
+from storytree.jit import compiled
+from storytree.prefetch import prefetch
 from storytree.sentences import Batch
 
 

@@ -28,7 +28,7 @@ def _subwords() -> tuple[Tokenizer, Floats]:
     folder = Path(package.origin).parent
     tokenizer = Tokenizer.from_file(str(folder / "tokenizers/l2_supercat_tokenizer_config.json"))
     with safe_open(folder / "weights/l2_supercat_256.safetensors", "np") as weights:
-        return tokenizer, weights.get_tensor("embedding.weight")[:, :DIMENSIONS].astype(np.float32)
+        return tokenizer, weights.get_tensor("embedding.weight")[:, :DIMENSIONS]
 
 
 def static_vectors(lexicon: Lexicon, new: slice) -> Floats:
@@ -53,8 +53,8 @@ def _from_subwords(lexicon: Lexicon, ids: list[int]) -> Floats:
         is_shouted = len(lower) > 4 and spelling.isupper()
         pieces += [token.id for token in split(f"▁{lower if is_shouted else spelling}")]
         offsets.append(len(pieces))
-    rows = np.array(pieces, np.uint32)
-    return sum_rows(table, rows, np.array(offsets), np.ones(len(rows), np.float32))
+    rows, order = table[pieces].astype(np.float32), np.arange(len(pieces), dtype=np.uint32)
+    return sum_rows(rows, order, np.array(offsets), np.ones(len(rows), np.float32))
 
 
 def _from_hashes(lexicon: Lexicon, ids: list[int]) -> Floats:
