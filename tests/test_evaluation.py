@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nltk.metrics import segmentation
 from rouge_score.rouge_scorer import RougeScorer
+from sklearn.metrics import calinski_harabasz_score, silhouette_score
 
 import storytree
 from storytree.evaluation.preferences import preference_figures
@@ -16,6 +17,7 @@ from storytree.evaluation.segmentation import Segmentation, window_errors
 from storytree.evaluation.summaries import summaries_by
 from storytree.roundups import METHODS
 from storytree.roundups.baselines import relatedness
+from storytree.roundups.clusters import calinski_harabasz, silhouette
 from support import ARTICLES, EXAMPLES, TOPICAL, stored
 
 SCORER = RougeScorer(METRICS, use_stemmer=True)
@@ -165,3 +167,15 @@ def test_methods_with_the_same_summary_share_the_point():
     key = {"methods": ["x", "y", "z"], "summaries": [["x", "y"], ["z"]], "pairs": {"p": [1, 0]}}
     matrix = {(f.method, f.metric): f.value for f in preference_figures(key, {"judge": {"p": 1}})}
     assert (matrix["x", "y"], matrix["x", "z"], matrix["z", "y"]) == (50, 100, 0)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_cluster_scores_are_scikit_learns(seed):
+    rng = np.random.default_rng(seed)
+    # As words do, points repeat; and one cluster has a single point.
+    points = rng.normal(size=(30, 16)).astype(np.float32)[rng.integers(30, size=80)]
+    labels = np.append(np.arange(79) % (seed + 1), seed + 1)
+    assert silhouette(points, labels) == pytest.approx(silhouette_score(points, labels), abs=1e-4)
+    assert calinski_harabasz(points, labels) == pytest.approx(
+        calinski_harabasz_score(points, labels), rel=1e-4
+    )

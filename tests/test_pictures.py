@@ -125,7 +125,7 @@ def test_png_has_text_on_a_machine_without_fonts(monkeypatch):
 )
 def test_bad_arguments_fail_before_spark(arguments, message, capsys, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.delattr("storytree.cli.common.tables_of")
+    monkeypatch.delattr("storytree.cli.cluster.tables_of")
     assert main(arguments.split()) == 2
     assert message in capsys.readouterr().err
 

@@ -1,3 +1,4 @@
+import json
 import math
 import random
 import subprocess
@@ -191,3 +192,38 @@ def test_exact_k_center_refuses_a_huge_text():
         storytree.analyze([long_text(3000)], settings=settings)["error"][0].as_py()
         == "too_long_for_method"
     )
+
+
+def test_a_long_batchs_slices_change_nothing(monkeypatch):
+    texts = ["One.", TEXTS[0], "Two.", "Three.", *TEXTS[1:6], "Four."]
+    expected = storytree.analyze(texts)
+    for rows in (1, 7):
+        monkeypatch.setattr("storytree.boundaries.compact.SLICE_ROWS", rows)
+        assert storytree.analyze(texts).equals(expected)
+
+
+def test_the_loops_give_the_same_results_as_plain_python():
+    """`storytree summarize` runs them so. NumPy's scalars overflow where numba's widen."""
+    rng = random.Random(0)
+    texts = [*TEXTS, *(case["text"] for case in CASES if len(case["text"]) < 5000)]
+    texts += ["".join(rng.choices(PIECES, k=rng.randrange(60))) for _ in range(60)]
+    script = """
+import json, sys, numpy, storytree.numeric.jit
+storytree.numeric.jit.interpreted = True
+numpy.seterr(all="ignore")
+rows = storytree.analyze(json.load(sys.stdin), settings={"summary.words": 70}).to_pylist()
+assert "numba" not in sys.modules
+print(json.dumps(rows))
+"""
+    printed = subprocess.check_output(
+        [sys.executable, "-c", script], input=json.dumps(texts).encode()
+    )
+    expected = storytree.analyze(texts, settings={"summary.words": 70}).to_pylist()
+    for plain, compiled in zip(json.loads(printed), expected, strict=True):
+        assert [plain[key] for key in ("summary", "stories", "error")] == [
+            compiled[key] for key in ("summary", "stories", "error")
+        ]
+        for one, other in zip(plain["sentences"] or [], compiled["sentences"] or [], strict=True):
+            assert (one["score"], one["boundary"]) == pytest.approx(
+                (other["score"], other["boundary"]), abs=1e-5
+            )

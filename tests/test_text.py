@@ -1,6 +1,13 @@
+import numpy as np
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+from nltk.tokenize import NLTKWordTokenizer
 
 import storytree
+from storytree.numeric.arrays import offsets_of
+from storytree.numeric.hashing import number_keys
+from storytree.text.nltk_parts import nltk_words
 from support import TOPICAL
 
 LANGUAGES = {
@@ -126,3 +133,46 @@ def test_a_summary_opens_with_neither_a_pronoun_nor_half_a_quotation():
         "Mayor Ada Stone spoke on Monday.",
         "The bridge toll starts in July.",
     )
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            [
+                *"\"'.,:;()?!-$&“”’« ",
+                " ",
+                " ",
+                "\n",
+                "...",
+                "--",
+                "'s",
+                "n't",
+                "cannot",
+                "Gonna",
+                "wanna",
+                "'Tis",
+                "U.S.",
+                "rain",
+                "3",
+                "é",
+            ]
+        ),
+        max_size=14,
+    ).map("".join)
+)
+@example('"We cannot," Mr. O\'Neil said (twice). "It\'s $3.50, isn\'t it." ) ')
+def test_cached_pieces_give_the_words_of_nltks_tokeniser(sentence):
+    def words(tokens):
+        return [(place > 0, t) for place, t in enumerate(tokens) if any(map(str.isalnum, t))]
+
+    assert words(nltk_words(sentence)) == words(NLTKWordTokenizer().tokenize(sentence))
+
+
+@given(st.lists(st.lists(st.integers(1, 40), max_size=90), max_size=4))
+def test_keys_are_numbered_within_their_runs(runs):
+    keys = np.array([key for run in runs for key in run], np.uint64)  # Small keys share a slot.
+    ends = offsets_of([len(run) for run in runs])
+    numbers, firsts, offsets = number_keys(keys, np.stack([ends[:-1], ends[1:]], 1))
+    assert keys[firsts].tolist() == [key for run in runs for key in dict.fromkeys(run)]
+    assert keys[firsts[numbers]].tolist() == keys.tolist()
+    assert np.diff(offsets).tolist() == [len(set(run)) for run in runs]

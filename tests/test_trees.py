@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from ripser import ripser
 from scipy.cluster.hierarchy import linkage
 
-from storytree.arrays import normalise
+from storytree.numeric.arrays import normalise
 from storytree.settings import TreeSettings
 from storytree.summaries import Stories
 from storytree.summaries.k_center_search import k_center
@@ -95,3 +95,11 @@ def test_a_long_text_needs_more_support_for_a_salient_node():
         for on in (False, True)
     )
     assert 0 < adaptive < paper / 1.5
+
+
+@pytest.mark.parametrize(("size", "k"), [(64, 3), (65, 3), (150, 2)])
+def test_k_center_takes_the_earliest_best_set_of_many_points(size, k):
+    vectors = normalise(np.random.default_rng(size).normal(size=(size, 4)).astype(np.float32))
+    sets = np.array(list(combinations(range(size), k)))
+    radii = (1 - vectors @ vectors.T)[sets].min(1).max(1)
+    assert k_center(vectors, k).tolist() == sets[np.argmax(radii < radii.min() + 1e-6)].tolist()

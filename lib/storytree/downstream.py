@@ -1,12 +1,15 @@
 """A classifier of users' own labels. It reads stored results, and never the text again."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from storytree.arrays import (
+from storytree.errors import StorytreeError, require
+from storytree.model import Model, save_model
+from storytree.numeric.arrays import (
     Floats,
     Hashes,
     Ints,
@@ -15,9 +18,7 @@ from storytree.arrays import (
     offsets_of,
     spread,
 )
-from storytree.errors import StorytreeError, require
-from storytree.hashing import find_sorted
-from storytree.model import Model, save_model
+from storytree.numeric.hashing import find_sorted
 from storytree.sentences import Reader
 from storytree.signals import Signals
 from storytree.text.intake import Article, in_batches
@@ -104,3 +105,15 @@ def train_classifier(rows: pa.Table, folder: Path) -> Model:
     bias, dense, by_stem = np.split(weights.astype(np.float32), [1, 1 + features.dense.shape[1]])
     arrays = {"bias": bias, "dense": dense, "stems": by_stem, "keys": keys}
     return save_model(folder, "classifier", "logistic", arrays, labels=labels.tolist())
+
+
+def trial_accuracy(rows: pa.Table) -> tuple[int, float]:
+    """The number of rows that a trial model did not see, if any, and its share of them right."""
+    held_out = rows["tenth"].to_numpy() < 2
+    rest, test = rows.filter(~held_out), rows.filter(held_out)
+    if not len(test) or len(rest["label"].unique()) < 2:
+        return 0, 0
+    with TemporaryDirectory() as scratch:
+        trial = Classifier(train_classifier(rest, Path(scratch)))
+    chosen = np.take(trial.labels, trial.probabilities(test).argmax(1))
+    return len(test), float(np.mean(chosen == test["label"].to_pylist()))

@@ -1,5 +1,6 @@
 """Failures that stop a command, and the one that only rejects an article."""
 
+from collections.abc import Collection, Iterable
 from importlib import import_module
 from types import ModuleType
 
@@ -35,3 +36,8 @@ def require(module: str, extra: str) -> ModuleType:
             f"This needs the package {module}, which is not installed. "
             f"In storytree's folder, run: pip install '.[{extra}]'"
         ) from error
+
+
+def check_methods(given: Iterable[str], known: Collection[str]) -> None:
+    if unknown := [method for method in given if method not in known]:
+        raise StorytreeError(f"There is no method {unknown[0]!r}. Choose from {', '.join(known)}.")

@@ -7,7 +7,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from storytree.arrays import Floats
+from storytree.numeric.arrays import Floats
 
 SLICE_ROWS = 1024  # The layers of so many fit the processor's cache.
 

@@ -14,11 +14,10 @@ from storytree.schema import RESULT
 from storytree.sentences import Reader
 from storytree.settings import Settings
 from storytree.signals import Signals
-from storytree.stories.finder import StoryFinder
+from storytree.stories import StoryFinder
 from storytree.summaries import Stories, make_summariser
 from storytree.summaries.length import summarise
 from storytree.text.intake import Article, in_batches, is_unicode, take_in
-from storytree.trees import grow_forest
 from storytree.trees.coherence import coherence_of
 from storytree.versions import own_files_digest
 
@@ -84,12 +83,9 @@ class Pipeline:
     def _analyze(self, articles: list[Article]) -> pa.RecordBatch:
         settings, signals = self._settings, Signals(articles, self._reader)
         found = self._finder.find(signals)
-        clutter = (signals.clutter > 0) & settings.summary.skip_clutter
-        embedding = signals.embedding(settings.embedder)
-        forest = grow_forest(embedding, found.cuts.spans, clutter, settings.trees)
-        stories = Stories(signals, *found.cuts, clutter, forest)
+        stories = Stories.grown(signals, found.cuts, settings)
         summaries = summarise(stories, self._summariser, settings.summary)
-        coherence = coherence_of(forest, found.cuts, signals.batch.offsets)
+        coherence = coherence_of(stories.forest, found.cuts, signals.batch.offsets)
         return result_rows(stories, found, summaries, coherence)
 
 

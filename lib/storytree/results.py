@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from storytree.arrays import Bools, Floats, Ints, count_in, offsets_of
+from storytree.numeric.arrays import Bools, Floats, Ints, count_in, offsets_of
 from storytree.schema import MERGE, PAIR, RESULT, SENTENCE, STORY, TREE
 from storytree.sentences import Batch
-from storytree.stories.finder import Findings
+from storytree.stories import Findings
 from storytree.summaries import Stories
 from storytree.summaries.length import Summaries
 from storytree.trees import ROLES

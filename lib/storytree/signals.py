@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storytree.arrays import Bools, Floats, Hashes, Ints
-from storytree.hashing import empty_table, slot_of
-from storytree.jit import compiled
+from storytree.numeric.arrays import Bools, Floats, Hashes, Ints
+from storytree.numeric.hashing import empty_table, slot_of
+from storytree.numeric.jit import compiled
 from storytree.sentences import Batch, Reader
 from storytree.sentences.clutter import find_clutter
 from storytree.settings import EmbedderSettings

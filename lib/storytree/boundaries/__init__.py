@@ -2,8 +2,8 @@
 
 from typing import NamedTuple, Protocol
 
-from storytree.arrays import Floats
 from storytree.model import Model
+from storytree.numeric.arrays import Floats
 from storytree.signals import Signals
 
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from storytree.arrays import Floats, Ints
 from storytree.boundaries import Boundaries
 from storytree.boundaries.passages import Passages, passages_of
 from storytree.errors import require
 from storytree.gpu import required_device
 from storytree.model import Model
+from storytree.numeric.arrays import Floats, Ints
 from storytree.signals import Signals
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from storytree.arrays import Ints
+from storytree.numeric.arrays import Ints
 
 HIDDEN = 256
 _BATCH_STEPS = 65_536  # Padded rows in one call.

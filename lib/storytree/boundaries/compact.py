@@ -4,13 +4,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from storytree.arrays import Floats, Ints, logistic
 from storytree.boundaries import Boundaries
 from storytree.boundaries.features import Features, boundary_features, network_inputs
 from storytree.errors import require
 from storytree.gpu import required_device
 from storytree.model import Model
 from storytree.network import SLICE_ROWS
+from storytree.numeric.arrays import Floats, Ints, logistic
 from storytree.signals import Signals
 
 

@@ -2,13 +2,31 @@
 
 import numpy as np
 
-from storytree.arrays import Floats
-from storytree.jit import compiled
+from storytree.boundaries.semantic import REACH
+from storytree.numeric.arrays import Floats, Ints
+from storytree.numeric.jit import compiled
 
 SPAN = 14  # Sentences that are compared with each other, and the longest part that is weighed.
 _PRICES = (0.3, 0.55, 0.9)  # Of a cut: each gives the network a view of its own.
 _SHARPNESS = 6.0
 VIEWS = len(_PRICES)
+
+
+@compiled
+def cut_evidence(semantic: Floats, lexical: Floats, offsets: Ints) -> Floats:
+    rows = np.empty((len(semantic), VIEWS), np.float32)
+    for article in range(len(offsets) - 1):
+        first, n = offsets[article], offsets[article + 1] - offsets[article]
+        likeness = np.zeros((n, SPAN))
+        for i in range(n):
+            for back in range(min(i, REACH)):
+                plain, centred = semantic[first + i, 4 * back], semantic[first + i, 4 * back + 2]
+                likeness[i, back] = (plain + centred) / 2 + 2 * lexical[first + i, 2 * back] ** 2
+        chances = cut_chances(likeness)
+        for i in range(n):
+            for view in range(VIEWS):
+                rows[first + i, view] = np.sqrt(chances[i, view])
+    return rows
 
 
 @compiled

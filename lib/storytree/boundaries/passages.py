@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storytree.arrays import Bools, Floats, Ints, count_in, spread
 from storytree.errors import StorytreeError
-from storytree.jit import compiled
+from storytree.numeric.arrays import Bools, Floats, Ints, count_in, spread
+from storytree.numeric.jit import compiled
 from storytree.sentences.layout import OPENS_LINE
 from storytree.settings import EmbedderSettings
 from storytree.signals import Signals

@@ -8,8 +8,8 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
-from storytree.arrays import Floats
 from storytree.model import Model
+from storytree.numeric.arrays import Floats
 
 
 class TorchRunner:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from storytree.arrays import Floats, Ints
-from storytree.jit import compiled
+from storytree.numeric.arrays import Floats, Ints
+from storytree.numeric.jit import compiled
 from storytree.sentences import Batch
 from storytree.text.lexicon import Lexicon
 
@@ -31,17 +31,19 @@ def _groups(lexicon: Lexicon, new: slice) -> Ints:
     return np.array([_GROUP_OF.get(lower, VOICES) for lower in lexicon.lowers[new]], np.uint8)
 
 
-def add_voices(rows: Floats, column: int, batch: Batch) -> None:
-    """From `column` on, each group's weight in each sentence: early words count for more."""
-    _add(rows, column, batch.tokens.per_word(_groups), batch.word_offsets)
+def voice_measures(batch: Batch) -> Floats:
+    """Each group's weight in each sentence: early words count for more."""
+    return _weigh(batch.tokens.per_word(_groups), batch.word_offsets)
 
 
 @compiled
-def _add(rows: Floats, column: int, groups: Ints, word_offsets: Ints) -> None:
+def _weigh(groups: Ints, word_offsets: Ints) -> Floats:
+    rows = np.empty((len(word_offsets) - 1, VOICES), np.float32)
     sums = np.zeros(VOICES + 1, np.float32)  # The last takes all other words, which saves a branch.
     for s in range(len(rows)):
         sums[:] = 0
         for place, group in enumerate(groups[word_offsets[s] : word_offsets[s + 1]]):
             sums[group] += np.float32(0.4) + np.float32(2) / np.float32(2 + place)
         for group in range(VOICES):
-            rows[s, column + group] = min(sums[group], np.float32(2))
+            rows[s, group] = min(sums[group], np.float32(2))
+    return rows

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from storytree.cli import common
+from storytree.cli import cluster, common
 
 
 def add_commands(commands: common.Commands) -> None:
@@ -12,7 +12,7 @@ def add_commands(commands: common.Commands) -> None:
         "--model", metavar="DIR", type=Path, required=True, help="from `storytree train classifier`"
     )
     parser.add_argument("--name", help="its name in `predictions` (default: the folder's)")
-    common.add_spark(parser)
+    cluster.add_spark(parser)
 
 
 def classify(args: Namespace) -> None:
@@ -21,7 +21,7 @@ def classify(args: Namespace) -> None:
     from storytree.spark.classify import classify
 
     model, name = Model(args.model, "classifier"), args.name or args.model.resolve().name
-    count = classify(common.tables_of(args), model, name)
+    count = classify(cluster.tables_of(args), model, name)
     print(
         f"Classified {count:,} new or changed articles. The results are in `predictions`, as "
         f"{name}."

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from storytree.cli import common, labelled
+from storytree.cli import cluster, common, inputs, labelled
 from storytree.cli.train import COMPACT_STEPS
-from storytree.errors import StorytreeError, require
+from storytree.errors import StorytreeError, check_methods, require
 from storytree.redaction import redact
 
 if TYPE_CHECKING:
@@ -58,8 +58,8 @@ def add_commands(commands: common.Commands) -> None:
     parser = common.add_command(tasks, "preferences", preferences)
     parser.add_argument("inputs", metavar="SHEET", nargs="+", help="a filled sheet from each judge")
     parser.add_argument("--key", metavar="FILE", required=True, help="written by `evaluate pairs`")
-    common.add_encoding(parser)
-    common.add_spark(parser, tables=False)
+    inputs.add_encoding(parser)
+    cluster.add_spark(parser, tables=False)
 
 
 def _add_methods(parser: ArgumentParser, default: str, note: str) -> None:
@@ -84,24 +84,20 @@ def _publish(args: Namespace, task: str, measured: Iterable["Figure"]) -> None:
         from storytree.spark.evaluate import store_figures
 
         data = redact(" ".join([*args.inputs, *getattr(args, "only", [])]))
-        common.say(
-            "Stored in `evaluations` as "
-            f"{store_figures(common.tables_of(args), task, data, figures)}."
-        )
+        stored = store_figures(cluster.tables_of(args), task, data, figures)
+        common.say(f"Stored in `evaluations` as {stored}.")
 
 
 def summaries(args: Namespace) -> None:
     """ROUGE against reference summaries, with paired bootstrap intervals."""
-    from storytree.evaluation.summaries import check_methods
+    from storytree.evaluation.summaries import METHODS
     from storytree.spark.evaluate import evaluate_summaries
 
     require("nltk", "evaluate")
     baseline = args.baseline or ("lead" if "lead" in args.methods else args.methods[-1])
-    methods, settings = (
-        list(dict.fromkeys([*args.methods, baseline])),
-        common.checked_settings(args),
-    )
-    check_methods(methods)
+    methods = list(dict.fromkeys([*args.methods, baseline]))
+    settings = common.checked_settings(args)
+    check_methods(methods, METHODS)
     rows = labelled.rows_of(args, reference=args.reference_column)
     _publish(
         args, "summaries", evaluate_summaries(rows, methods, baseline, settings, args.min_sentences)
@@ -111,14 +107,12 @@ def summaries(args: Namespace) -> None:
 def roundups(args: Namespace) -> None:
     """Cross-validate roundup classifiers on rows with a `label`; count false alarms on the rest."""
     from storytree.evaluation.roundups import RoundupStudy, false_alarms
-    from storytree.roundups import METHODS, check_methods
+    from storytree.roundups import METHODS
     from storytree.training.recipes import Corpus
 
-    methods, settings = (
-        list(METHODS) if args.methods == ["all"] else args.methods,
-        common.settings_of(args),
-    )
-    check_methods(methods)
+    methods = list(METHODS) if args.methods == ["all"] else args.methods
+    settings = common.settings_of(args)
+    check_methods(methods, METHODS)
     corpus, trainer = Corpus.of(labelled.examples_of(args)), None
     figures: list[Figure] = []
     if settings.roundups.model or not settings.boundaries.model:
@@ -172,8 +166,8 @@ def pairs(args: Namespace) -> None:
         raise StorytreeError(
             f"{args.output} or its key exists, and judges may be using it. Choose another -o."
         )
-    inputs = sample_articles(labelled.rows_of(args), args.articles, settings.summary.seed)
-    count = write_study(inputs, args.methods, settings, args.output, key)
+    sample = sample_articles(labelled.rows_of(args), args.articles, settings.summary.seed)
+    count = write_study(sample, args.methods, settings, args.output, key)
     print(
         f"Wrote {count:,} pairs. Give each judge a copy of {args.output}, to write A or B under "
         f"`better`. Keep {key} from them."
@@ -185,13 +179,13 @@ def preferences(args: Namespace) -> None:
     from storytree.evaluation.preferences import preference_figures, read_choices
 
     try:
-        key = json.loads(common.read_text(args.key, "utf-8"))
+        key = json.loads(inputs.read_text(args.key, "utf-8"))
         key["pairs"]
     except (ValueError, KeyError, TypeError):
         raise StorytreeError(
             f"{args.key} is no key. Name the .key.json file beside the sheet."
         ) from None
     judges = {
-        path: read_choices(path, common.read_text(path, args.encoding), key) for path in args.inputs
+        path: read_choices(path, inputs.read_text(path, args.encoding), key) for path in args.inputs
     }
     _publish(args, "preferences", preference_figures(key, judges))

@@ -6,7 +6,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
-from storytree.cli import common
+from storytree.cli import cluster, common, inputs
 from storytree.errors import StorytreeError
 
 if TYPE_CHECKING:
@@ -26,11 +26,11 @@ def add_labelled(
 ) -> ArgumentParser:
     parser = common.add_command(commands, name, handler)
     parser.add_argument("inputs", metavar="INPUT", nargs="+", help="as for `storytree run`")
-    common.add_reading(parser).add_argument(
+    inputs.add_reading(parser).add_argument(
         "--only", metavar="COLUMN=VALUE", action="append", default=[], help="use only such rows"
     )
     common.add_settings(parser)
-    common.add_spark(parser, tables)
+    cluster.add_spark(parser, tables)
     return parser
 
 
@@ -41,8 +41,8 @@ def add_seed(parser: ArgumentParser) -> None:
 def rows_of(args: Namespace, **columns: str | None) -> "DataFrame":
     from storytree.spark.reading.labelled import read_labelled
 
-    reading = common.reading_of(args)
-    return read_labelled(common.spark_of(args), args.inputs, reading, columns, args.only)
+    reading = inputs.reading_of(args)
+    return read_labelled(cluster.spark_of(args), args.inputs, reading, columns, args.only)
 
 
 def examples_of(args: Namespace, **columns: str | None) -> list["Example"]:

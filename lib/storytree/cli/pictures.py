@@ -3,7 +3,7 @@
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from storytree.cli import common, quick_start
+from storytree.cli import cluster, common, inputs, quick_start
 from storytree.errors import StorytreeError, require
 from storytree.pictures.output import checked_output, write_output
 from storytree.pictures.picture import KINDS, SUFFIXES, Picture
@@ -21,9 +21,9 @@ def add_commands(commands: common.Commands) -> None:
     parser.add_argument("-o", "--output", metavar="OUT", required=True, help="an .svg or .png file")
     parser.add_argument("--kind", choices=KINDS, default="tree", help="default: tree")
     parser.add_argument("--title", help="the article's title, which helps to recognise a roundup")
-    common.add_encoding(parser)
+    inputs.add_encoding(parser)
     common.add_settings(parser)
-    common.add_spark(parser, tables=False)
+    cluster.add_spark(parser, tables=False)
 
     parser = common.add_command(commands, "report", report)
     parser.add_argument("-o", "--output", metavar="OUT", required=True, help="an .html file")
@@ -37,7 +37,7 @@ def add_commands(commands: common.Commands) -> None:
         default=100,
         help="the most articles to show (default: 100)",
     )
-    common.add_spark(parser)
+    cluster.add_spark(parser)
 
 
 def draw(args: Namespace) -> None:
@@ -62,7 +62,7 @@ def report(args: Namespace) -> None:
     output = checked_output(args.output, (".html", ".htm"))
     if args.where is not None and not args.where.strip():
         raise StorytreeError("--where is empty. Give a condition such as is_roundup, or omit it.")
-    tables = common.tables_of(args)
+    tables = cluster.tables_of(args)
     from storytree.report.page import report_page
     from storytree.spark.corpus_report import count_corpus, select_articles
 
@@ -74,7 +74,7 @@ def report(args: Namespace) -> None:
 
 def _draw_file(args: Namespace) -> Picture:
     quick_start.pause_collector(args)
-    settings, (text, title) = common.settings_of(args), common.read_article(args)
+    settings, (text, title) = common.settings_of(args), inputs.read_article(args)
     if args.kind != "persistence":  # ripser does need SciPy.
         quick_start.skip_imports(args, settings)
     from storytree.pictures import drawing
@@ -87,7 +87,7 @@ def _draw_stored(args: Namespace) -> Picture:
         raise StorytreeError(
             "A stored article is drawn as it was stored. Remove --conf, --set and --title."
         )
-    tables = common.tables_of(args)
+    tables = cluster.tables_of(args)
     from storytree.pictures.drawing import MAX_SENTENCES, check_size, draw_result
     from storytree.pictures.result import Result
     from storytree.spark.corpus_report import stored_article, stored_settings

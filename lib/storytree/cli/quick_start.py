@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from storytree import jit
+from storytree.numeric import jit
 
 if TYPE_CHECKING:
     from storytree.settings import Settings

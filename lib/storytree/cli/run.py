@@ -4,7 +4,7 @@ import time
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from storytree.cli import common
+from storytree.cli import cluster, common, inputs
 from storytree.errors import StorytreeError
 from storytree.options import RunOptions
 from storytree.redaction import redact
@@ -21,7 +21,7 @@ def add_commands(commands: common.Commands) -> None:
     parser.add_argument(
         "--refresh", action="store_true", help="bring the stored articles up to these settings"
     )
-    group = common.add_reading(parser)
+    group = inputs.add_reading(parser)
     group.add_argument(
         "--order-column",
         metavar="C",
@@ -56,7 +56,7 @@ def add_commands(commands: common.Commands) -> None:
         help="articles in each commit (default: 50,000 a core)",
     )
     common.add_settings(parser)
-    common.add_spark(parser)
+    cluster.add_spark(parser)
 
 
 def run(args: Namespace) -> None:
@@ -64,9 +64,9 @@ def run(args: Namespace) -> None:
     if not args.inputs and not args.refresh:
         raise StorytreeError("There is nothing to do. Name an INPUT, or pass --refresh.")
     started = time.monotonic()
-    settings, reading = common.checked_settings(args), common.reading_of(args)
+    settings, reading = common.checked_settings(args), inputs.reading_of(args)
     options = RunOptions(args.max_reject_share, args.min_rejects, args.step_rows)
-    tables = common.tables_of(args)
+    tables = cluster.tables_of(args)
     from storytree.spark import nightly
 
     if args.inputs:

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from storytree.cli import common
+from storytree.cli import cluster, common, inputs
 
 
 def add_commands(commands: common.Commands) -> None:
@@ -24,17 +24,17 @@ def add_commands(commands: common.Commands) -> None:
         help="a string for :NAME in the query",
     )
     common.add_settings(parser)
-    common.add_spark(parser)
+    cluster.add_spark(parser)
 
     parser = common.add_command(commands, "register", register)
     parser.add_argument("--database", metavar="NAME", required=True)
-    common.add_spark(parser)
+    cluster.add_spark(parser)
 
 
 def sql(args: Namespace) -> None:
     """Query the tables and views."""
-    query = common.read_text("-", "utf-8") if args.query == "-" else args.query
-    settings, tables = common.checked_settings(args), common.tables_of(args)
+    query = inputs.read_text("-", "utf-8") if args.query == "-" else args.query
+    settings, tables = common.checked_settings(args), cluster.tables_of(args)
     from storytree.spark.query import print_result, run_query
 
     parameters = {name: value for name, _, value in (pair.partition("=") for pair in args.param)}
@@ -45,5 +45,5 @@ def register(args: Namespace) -> None:
     """Create the views in a database of the session's catalog."""
     from storytree.spark.views import VIEWS, create_catalog_views
 
-    create_catalog_views(common.tables_of(args), args.database)
+    create_catalog_views(cluster.tables_of(args), args.database)
     common.say(f"Registered in {args.database}: {', '.join(VIEWS)}.")

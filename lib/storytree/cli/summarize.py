@@ -7,7 +7,7 @@ import textwrap
 from argparse import Namespace
 from typing import Any
 
-from storytree.cli import common, quick_start
+from storytree.cli import common, inputs, quick_start
 from storytree.terminal import printable
 
 
@@ -25,7 +25,7 @@ def add_commands(commands: common.Commands) -> None:
     )
     parser.add_argument("--title", help="the article's title, which helps to recognise a roundup")
     parser.add_argument("--json", action="store_true", help="print the whole result")
-    common.add_encoding(parser)
+    inputs.add_encoding(parser)
     common.add_settings(parser)
 
 
@@ -34,7 +34,7 @@ def summarize(args: Namespace) -> None:
     quick_start.pause_collector(args)
     given = {key: getattr(args, key) for key in ("sentences", "words", "ratio", "method")}
     changes = {f"summary.{key}": value for key, value in given.items() if value is not None}
-    settings, article = common.settings_of(args).changed(changes), common.read_article(args)
+    settings, article = common.settings_of(args).changed(changes), inputs.read_article(args)
     quick_start.skip_imports(args, settings)
     if not args.json:
         quick_start.skip_compiler(args, settings, article[0])

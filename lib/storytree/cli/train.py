@@ -4,8 +4,8 @@ import tempfile
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from storytree.cli import common, labelled
-from storytree.errors import StorytreeError, require
+from storytree.cli import cluster, common, inputs, labelled
+from storytree.errors import StorytreeError, check_methods, require
 
 COMPACT_STEPS, _BILSTM_STEPS = 8000, 20_000
 
@@ -43,8 +43,8 @@ def add_commands(commands: common.Commands) -> None:
         "--label-column", metavar="C", default="label", help="a kept column, or one of --labels"
     )
     parser.add_argument("--labels", metavar="INPUT", help="a file of ids and labels")
-    common.add_reading(parser)
-    common.add_spark(parser)
+    inputs.add_reading(parser)
+    cluster.add_spark(parser)
 
     parser = labelled.add_labelled(commands, "synthesize", synthesize)
     parser.add_argument(
@@ -118,11 +118,11 @@ def roundups(args: Namespace) -> None:
     """Fit a roundup classifier to articles with a `label`, and to ordinary ones without."""
     from storytree.boundaries import load_detector
     from storytree.model import Model
-    from storytree.roundups import check_methods
+    from storytree.roundups import METHODS
     from storytree.training.recipes import Corpus, train_roundups
 
     settings = common.settings_of(args)
-    check_methods([args.method])
+    check_methods([args.method], METHODS)
     _prepare(args.output, "roundups", "sklearn")
     detector = load_detector(
         Model.named(settings.boundaries.model, "boundaries"), settings.boundaries.device == "gpu"
@@ -138,26 +138,19 @@ def roundups(args: Namespace) -> None:
 def classifier(args: Namespace) -> None:
     """Fit a classifier of your own labels to the stored results."""
     _prepare(args.output, "classifier", "sklearn")
-    import numpy as np
-
-    from storytree.downstream import Classifier, train_classifier
+    from storytree.downstream import train_classifier, trial_accuracy
     from storytree.spark.classify import labelled_results
     from storytree.spark.reading.labelled import read_labelled
 
-    tables, columns = common.tables_of(args), {"label": args.label_column}
+    tables, columns = cluster.tables_of(args), {"label": args.label_column}
     labels = args.labels and read_labelled(
-        tables.spark, [args.labels], common.reading_of(args), columns, with_text=False
+        tables.spark, [args.labels], inputs.reading_of(args), columns, with_text=False
     )
     rows = labelled_results(tables, args.label_column, labels)
-    held_out = rows["tenth"].to_numpy() < 2
-    rest, test, score = rows.filter(~held_out), rows.filter(held_out), ""
-    if len(test) and len(rest["label"].unique()) > 1:
-        with tempfile.TemporaryDirectory() as scratch:
-            trial = Classifier(train_classifier(rest, Path(scratch)))
-        right = (
-            np.take(trial.labels, trial.probabilities(test).argmax(1)) == test["label"].to_pylist()
-        )
-        score = f" Trained without {len(test):,} of them, it got {right.mean():.1%} of those right."
+    tested, accuracy = trial_accuracy(rows)
+    score = f" Trained without {tested:,} of them, it got {accuracy:.1%} of those right." * (
+        tested > 0
+    )
     train_classifier(rows, args.output)
     print(
         f"Trained on {len(rows):,} articles.{score} Apply it with: storytree classify --model "

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from storytree.cli import common
+from storytree.cli import cluster, common, inputs
 from storytree.errors import StorytreeError
 
 _SAFE_HOURS = 168
@@ -22,14 +22,14 @@ def add_commands(commands: common.Commands) -> None:
         action="store_true",
         help="allow fewer hours; only while nothing else uses the tables",
     )
-    common.add_spark(parser)
+    cluster.add_spark(parser)
 
     parser = common.add_command(commands, "forget", forget)
     parser.add_argument("ids", metavar="ID", nargs="*")
     parser.add_argument("--ids-file", metavar="FILE", help="one id a line, or - for standard input")
     parser.add_argument("--undo", action="store_true", help="let later runs store these ids again")
-    common.add_encoding(parser)
-    common.add_spark(parser)
+    inputs.add_encoding(parser)
+    cluster.add_spark(parser)
 
 
 def maintain(args: Namespace) -> None:
@@ -41,19 +41,19 @@ def maintain(args: Namespace) -> None:
         )
     from storytree.spark import upkeep
 
-    for table, before, after in upkeep.maintain(common.tables_of(args), args.retain_hours):
+    for table, before, after in upkeep.maintain(cluster.tables_of(args), args.retain_hours):
         print(f"{table}: {before:,} files, now {after:,}")
 
 
 def forget(args: Namespace) -> None:
     """Remove ids from every table, and keep them out of later runs."""
-    listed = common.read_text(args.ids_file, args.encoding).splitlines() if args.ids_file else []
+    listed = inputs.read_text(args.ids_file, args.encoding).splitlines() if args.ids_file else []
     ids = [*args.ids, *filter(None, map(str.strip, listed))]
     if not ids:
         raise StorytreeError("No id was given. Name some, or pass --ids-file.")
     from storytree.spark import upkeep
 
-    deleted = upkeep.forget(common.tables_of(args), ids, args.undo)
+    deleted = upkeep.forget(cluster.tables_of(args), ids, args.undo)
     print(
         f"Deleted rows: {', '.join(f'{count:,} from {name}' for name, count in deleted.items())}."
     )

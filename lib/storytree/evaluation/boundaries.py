@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from storytree.arrays import Ints, offsets_of
 from storytree.boundaries import Detector
+from storytree.boundaries.cuts import cut_stories
 from storytree.errors import require
 from storytree.evaluation.figure import Figure
 from storytree.evaluation.segmentation import Segmentation, segmentation_scores
+from storytree.numeric.arrays import Ints, offsets_of
 from storytree.sentences import Batch
-from storytree.stories.cuts import cut_stories
 from storytree.text.languages import stop_words
 from storytree.training.corpus import Example, signal_batches
 

@@ -16,7 +16,7 @@ from storytree.errors import StorytreeError, require
 from storytree.evaluation.figure import Figure
 from storytree.evaluation.summaries import Inputs, summaries_by
 from storytree.formats.delimited import delimited_records
-from storytree.hashing import hash_text
+from storytree.numeric.hashing import hash_text
 from storytree.settings import Settings
 from storytree.terminal import inert_cell
 

@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from storytree.arrays import Bools, Floats, Ints, offsets_of
 from storytree.errors import require
-from storytree.jit import compiled
+from storytree.numeric.arrays import Bools, Floats, Ints, offsets_of
+from storytree.numeric.jit import compiled
 
 METRICS = ("rouge1", "rouge2", "rougeL", "rougeLsum")
 _TOKEN = re.compile("[a-z0-9]+")

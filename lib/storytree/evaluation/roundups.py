@@ -2,22 +2,23 @@
 
 import tempfile
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from storytree.arrays import Bools, Ints
 from storytree.boundaries import Detector, load_detector
 from storytree.errors import StorytreeError, require
 from storytree.evaluation.boundaries import boundary_figures, detected
 from storytree.evaluation.figure import Figure
 from storytree.evaluation.segmentation import Segmentation, segmentation_scores
 from storytree.model import Model
+from storytree.numeric.arrays import Bools, Ints
 from storytree.progress import tracked
 from storytree.roundups import RoundupClassifier
 from storytree.settings import Settings
-from storytree.stories.finder import StoryFinder
+from storytree.stories import StoryFinder
 from storytree.training.choi import ChoiProtocol
 from storytree.training.corpus import Example, grouped_folds, signal_batches
 from storytree.training.recipes import DEFAULT, Corpus, train_roundups
@@ -108,14 +109,8 @@ class RoundupStudy:
         cuts: dict[str, list[Segmentation]] = {"every roundup cut": [], "cut if recognised": []}
         by_fold: list[Figure] = []
         for fold in tracked(np.unique(self._folds), "Cross-validating"):
-            train, test = (
-                [
-                    e
-                    for e, f in zip(self._corpus.labelled, self._folds, strict=True)
-                    if (f == fold) == tested
-                ]
-                for tested in (False, True)
-            )
+            rows = self._folds == fold
+            train, test = (list(compress(self._corpus.labelled, own)) for own in (~rows, rows))
             detector: Detector = self._detector
             if self._trainer:
                 detector = load_detector(self._trainer.fit(train, self._folder / "detector"))
@@ -132,8 +127,8 @@ class RoundupStudy:
                 "roundups.model": str(model.folder),
             }
             finder = StoryFinder(self._settings.changed(paths))
-            found = decisions[0, self._folds == fold] = recognised(test, finder)
-            decisions[1, self._folds == fold] = recognised([e.bare() for e in test], finder)
+            found = decisions[0, rows] = recognised(test, finder)
+            decisions[1, rows] = recognised([e.bare() for e in test], finder)
             marked = [example for example in test if example.starts]
             wanted = [
                 bool(flag) for flag, example in zip(found, test, strict=True) if example.starts
@@ -141,7 +136,6 @@ class RoundupStudy:
             own = detected(marked, detector, wanted)
             cuts["every roundup cut"] += detected(marked, detector)
             cuts["cut if recognised"] += own
-            rows = self._folds == fold
             f1s = {
                 "as given": _f1(found, self._labels[rows]),
                 "no titles or lines": _f1(decisions[1, rows], self._labels[rows]),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storytree.arrays import Ints
+from storytree.numeric.arrays import Ints
 
 
 class Segmentation(NamedTuple):

@@ -1,14 +1,15 @@
 """Scores summarisers against references, with paired bootstrap intervals."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any, get_args
 
 import numpy as np
+import pyarrow as pa
 
-from storytree.arrays import Floats
-from storytree.errors import StorytreeError
 from storytree.evaluation.figure import Figure
 from storytree.evaluation.rouge import METRICS, Rouge
+from storytree.numeric.arrays import Floats
 from storytree.pipeline import Strings, pipeline_for
 from storytree.settings import Method, Settings
 
@@ -18,14 +19,7 @@ _RANDOM_TRIES, _RESAMPLES = 12, 1000
 Inputs = tuple[Strings, Strings, Strings]  # Texts, titles and languages.
 
 
-def check_methods(methods: Sequence[str]) -> None:
-    if unknown := [method for method in methods if method not in METHODS]:
-        raise StorytreeError(
-            f"There is no method {unknown[0]!r}. Choose from {', '.join(METHODS)}."
-        )
-
-
-def _analyse(inputs: Inputs, method: str, settings: Settings, seed: int = 0) -> Any:
+def _analyse(inputs: Inputs, method: str, settings: Settings, seed: int = 0) -> pa.Table:
     changes: dict[str, Any] = {
         "summary.method": method,
         "summary.seed": (settings.summary.seed + seed) % 2**63,
@@ -59,23 +53,25 @@ def score_articles(
 ) -> Floats:
     """Articles by methods by METRICS. NaN throughout for an article that any method cannot use."""
     rouges = [Rouge(reference or "") for reference in references]
-    rows = _analyse(inputs, "random", settings).select(["text", "sentences", "summary_sentences"])
+    # The paper's own k, and the number of sentences, cost one more pass.
+    rows = cache(lambda: _analyse(inputs, "random", settings))
     scores = np.full((len(rouges), len(methods), len(METRICS)), np.nan)
     for place, method in enumerate(methods):
         found = (
-            _upper(rows.to_pylist(), rouges)
-            if method == "upper"
-            else summaries_by(inputs, method, settings)
+            _upper(rows(), rouges) if method == "upper" else summaries_by(inputs, method, settings)
         )
         for row, summaries in enumerate(found):
             if summaries and not rouges[row].is_empty:
                 scores[row, place] = np.mean([rouges[row].score(s) for s in summaries], 0)
-    sizes = rows["sentences"].combine_chunks().value_lengths().fill_null(0).to_numpy()
-    scores[np.isnan(scores).any((1, 2)) | (sizes < min_sentences)] = np.nan
+    scores[np.isnan(scores).any((1, 2))] = np.nan
+    if min_sentences > 1:
+        sizes = rows()["sentences"].combine_chunks().value_lengths().fill_null(0).to_numpy()
+        scores[sizes < min_sentences] = np.nan
     return scores
 
 
-def _upper(rows: list[dict[str, Any]], rouges: list[Rouge]) -> Iterator[list[str]]:
+def _upper(table: pa.Table, rouges: list[Rouge]) -> Iterator[list[str]]:
+    rows = table.select(["text", "sentences", "summary_sentences"]).to_pylist()
     for row, rouge in zip(rows, rouges, strict=True):
         spans = row["sentences"] or []
         lines = [" ".join(row["text"][s["start_char"] : s["end_char"]].split()) for s in spans]

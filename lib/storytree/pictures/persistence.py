@@ -5,8 +5,8 @@ import warnings
 
 import numpy as np
 
-from storytree.arrays import Floats
 from storytree.errors import require
+from storytree.numeric.arrays import Floats
 from storytree.pictures import canvas, symbols
 from storytree.pictures.canvas import FAINT, MUTED, PAGE_WIDTH, Block, label, moved
 from storytree.pictures.markup import Markup, join, tag

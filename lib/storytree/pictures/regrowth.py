@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from storytree.arrays import Floats
+from storytree.boundaries.cuts import Cuts
 from storytree.errors import StorytreeError, UnusableArticleError
+from storytree.numeric.arrays import Floats
 from storytree.pictures.result import Result
 from storytree.pictures.tree import Picks
 from storytree.sentences import Reader
@@ -12,7 +13,7 @@ from storytree.signals import Signals
 from storytree.summaries import Stories, make_summariser
 from storytree.summaries.length import summarise
 from storytree.text.intake import Article
-from storytree.trees import ROLES, grow_forest
+from storytree.trees import ROLES
 from storytree.trees.salience import IRRELEVANT
 
 
@@ -23,18 +24,17 @@ def regrow(result: Result, settings: Settings) -> Stories | None:
         signals = Signals([Article(result.text, "", result.language)], Reader(settings.sentences))
         if signals.batch.spans.tolist() != [[s.start, s.end] for s in result.sentences]:
             return None
-        embedding = signals.embedding(settings.embedder)
+        stories = Stories.grown(signals, Cuts(np.array([0, len(spans)]), spans), settings)
     except StorytreeError:  # The vectors' file or package is not on this machine.
         return None
-    clutter = (signals.clutter > 0) & settings.summary.skip_clutter
-    forest = grow_forest(embedding, spans, clutter, settings.trees)
+    forest = stories.forest
     merges = [merge for story in result.stories if story.tree for merge in story.tree.merges]
     is_same = (
         [ROLES[role] for role in forest.roles] == [s.role for s in result.sentences]
         and forest.links.tolist() == [[merge.a, merge.b] for merge in merges]
         and np.allclose(forest.distances, [merge.distance for merge in merges], atol=1e-4)
     )
-    return Stories(signals, np.array([0, len(spans)]), spans, clutter, forest) if is_same else None
+    return stories if is_same else None
 
 
 def picks_of(stories: Stories) -> Picks:

@@ -6,10 +6,10 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from storytree.arrays import Floats, logistic
 from storytree.boundaries import Boundaries
 from storytree.errors import StorytreeError
 from storytree.model import Model
+from storytree.numeric.arrays import Floats, logistic
 from storytree.settings import EmbedderSettings
 from storytree.signals import Signals
 
@@ -65,10 +65,3 @@ class RoundupClassifier:
             gaps = ((rows[:, None] - weights["support"]) * weights["scale"]) ** 2
             rows = np.exp(-gaps.sum(2))
         return logistic(rows @ weights["weights"] + weights["bias"])
-
-
-def check_methods(methods: list[str]) -> None:
-    if unknown := [method for method in methods if method not in METHODS]:
-        raise StorytreeError(
-            f"There is no method {unknown[0]!r}. Choose from {', '.join(METHODS)}."
-        )

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from storytree.arrays import Floats, count_in, normalise
 from storytree.boundaries import Boundaries
 from storytree.boundaries.passages import passages_of
 from storytree.errors import require
+from storytree.numeric.arrays import Floats, count_in, normalise
 from storytree.settings import EmbedderSettings
 from storytree.signals import Signals
 

@@ -5,8 +5,8 @@ Labels run from 0 without gaps. There are at least two, and fewer than points.
 
 import numpy as np
 
-from storytree.arrays import Floats, Ints
-from storytree.jit import vectorised
+from storytree.numeric.arrays import Floats, Ints
+from storytree.numeric.jit import vectorised
 
 
 def silhouette(points: Floats, labels: Ints) -> float:

@@ -4,13 +4,13 @@ import re
 
 import numpy as np
 
-from storytree.arrays import Floats, Ints, add_row, dot, normalise
 from storytree.boundaries import Boundaries
-from storytree.jit import compiled
+from storytree.boundaries.cuts import cut_stories
+from storytree.numeric.arrays import Floats, Ints, add_row, dot, normalise
+from storytree.numeric.jit import compiled
 from storytree.sentences.layout import HAS_QUOTE, LABELLED, NUMBERED, QUESTION, STARTS_IN_QUOTE
 from storytree.settings import EmbedderSettings
 from storytree.signals import Signals, Terms
-from storytree.stories.cuts import cut_stories
 
 _TITLE_CUES = [
     re.compile(pattern, re.I)

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from storytree.arrays import Floats, Ints, spread
 from storytree.boundaries import Boundaries
 from storytree.boundaries.passages import passages_of
 from storytree.errors import require
+from storytree.numeric.arrays import Floats, Ints, spread
 from storytree.roundups.clusters import calinski_harabasz, silhouette
 from storytree.settings import EmbedderSettings
 from storytree.signals import Signals

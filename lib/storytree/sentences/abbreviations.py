@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from storytree.arrays import Ints
+from storytree.numeric.arrays import Ints
 from storytree.text.languages import stop_words
 from storytree.text.lexicon import Lexicon
 

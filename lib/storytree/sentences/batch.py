@@ -6,9 +6,9 @@ from typing import Protocol
 
 import numpy as np
 
-from storytree.arrays import Bools, Hashes, Ints, spread
-from storytree.hashing import mix
-from storytree.jit import compiled
+from storytree.numeric.arrays import Bools, Hashes, Ints, spread
+from storytree.numeric.hashing import mix
+from storytree.numeric.jit import compiled
 from storytree.sentences.layout import find_layout
 from storytree.text.characters import DIGIT, NEWLINE, SPACE, UPPER
 from storytree.text.lexicon import Tokens, is_stop_word, lower_hashes, stem_keys

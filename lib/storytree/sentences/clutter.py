@@ -4,9 +4,9 @@ from functools import cache
 
 import numpy as np
 
-from storytree.arrays import Bools, Hashes, Ints
-from storytree.hashing import empty_table, hash_text, hash_texts, mix, slot_of
-from storytree.jit import compiled
+from storytree.numeric.arrays import Bools, Hashes, Ints
+from storytree.numeric.hashing import empty_table, hash_text, hash_texts, mix, slot_of
+from storytree.numeric.jit import compiled
 from storytree.sentences.batch import Batch
 from storytree.sentences.layout import (
     BRACKETED,

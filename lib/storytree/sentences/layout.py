@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from storytree.arrays import Ints
-from storytree.jit import compiled
+from storytree.numeric.arrays import Ints
+from storytree.numeric.jit import compiled
 from storytree.text.characters import (
     ASKING,
     BULLET,

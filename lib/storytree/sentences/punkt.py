@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from storytree.arrays import offsets_of
+from storytree.numeric.arrays import offsets_of
 from storytree.sentences.batch import Batch
 from storytree.text.lexicon import Tokens
 from storytree.text.nltk_parts import punkt

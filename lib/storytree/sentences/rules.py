@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storytree.arrays import Ints
-from storytree.jit import compiled
+from storytree.numeric.arrays import Ints
+from storytree.numeric.jit import compiled
 from storytree.sentences.abbreviations import (
     FUNCTION,
     NUMBERING,

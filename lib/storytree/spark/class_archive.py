@@ -36,9 +36,9 @@ class ClassArchive:
 
     def update_at_exit(self, context: SparkContext) -> None:
         assert context._jvm is not None
-        atexit.register(self._update, context._jvm.System.getProperty("java.class.path"))
+        atexit.register(self.update, context._jvm.System.getProperty("java.class.path"))
 
-    def _update(self, class_path: str) -> None:
+    def update(self, class_path: str) -> None:
         listed = self._archive.with_suffix(".txt")
         with suppress(OSError):  # A full disk costs only speed.
             classes = Path(self._loaded.name).read_bytes().rpartition(b"\n")[0]

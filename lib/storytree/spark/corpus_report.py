@@ -10,6 +10,7 @@ from pyspark.sql import functions as F
 from storytree.errors import StorytreeError
 from storytree.report import facts
 from storytree.report.facts import Corpus, Run, Selection
+from storytree.spark.failures import sql_cause
 from storytree.spark.picking import fetch, places_of, sample_places
 from storytree.spark.sql_text import column
 from storytree.spark.tables import Tables
@@ -46,7 +47,7 @@ def select_articles(tables: Tables, where: str | None, size: int) -> Selection:
     except PySparkException as error:
         if not where:
             raise
-        cause = str(error).strip().partition("\n")[0].partition(" SQLSTATE")[0].rstrip(".")
+        cause = sql_cause(error).rstrip(".")
         raise StorytreeError(
             f"--where {where!r}: {cause}. Write a condition on the columns of `articles`, "
             "such as is_roundup AND language = 'en'."

@@ -24,10 +24,8 @@ _GROUPS = 10_000  # The bootstrap draws groups, so the driver's work is bounded.
 def evaluate_summaries(
     rows: DataFrame, methods: Sequence[str], baseline: str, settings: Settings, min_sentences: int
 ) -> list[Figure]:
-    shipment, names = (
-        Shipment.of(rows.sparkSession, settings),
-        [f"s{n}" for n in range(len(methods) * len(METRICS))],
-    )
+    shipment = Shipment.of(rows.sparkSession, settings)
+    names = [f"s{n}" for n in range(len(methods) * len(METRICS))]
 
     def score(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         shipment.unpack()

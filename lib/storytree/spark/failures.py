@@ -35,3 +35,8 @@ def one_line(error: BaseException) -> str:
         text = " ".join(dict.fromkeys(causes[:1] + causes[-1:])) if causes else first
         text = text[:700] or type(error).__name__
     return redact(text)
+
+
+def sql_cause(error: BaseException) -> str:
+    """What is wrong with a user's query, without Spark's plan of it."""
+    return str(error).strip().partition("\n")[0].partition(" SQLSTATE")[0]

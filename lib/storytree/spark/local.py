@@ -26,6 +26,7 @@ DELTA_PACKAGE = f"io.delta:delta-spark_4.2_2.13:{version('delta-spark')}"
 _OPTIONS = "spark.driver.extraJavaOptions"
 _QUIET = Path(__file__).with_name("quiet.properties")
 _JVM_NOISE = re.compile(r"WARNING: Using incubator|Picked up |::|Ivy |The jars for|io\.delta#|\s|$")
+_DELTA_CHATTER = re.compile(rb"Deleted \d+ files and directories")
 
 
 def start_context(
@@ -135,7 +136,7 @@ def _relay(pipe: int, start_up: IO[bytes], verbose: bool) -> None:
     """Hold back what the JVM prints while it starts; pass on the rest, such as workers' logs."""
     with os.fdopen(pipe, "rb") as lines:
         for line in lines:
-            if verbose or start_up.closed:
+            if verbose or (start_up.closed and not _DELTA_CHATTER.match(line)):
                 sys.stderr.write(redact(line.decode(errors="replace")))
             with suppress(ValueError):  # It closes once the JVM is up.
                 start_up.write(line)

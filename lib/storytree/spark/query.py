@@ -17,6 +17,7 @@ from rich.text import Text
 
 from storytree.errors import StorytreeError
 from storytree.settings import Settings
+from storytree.spark.failures import sql_cause
 from storytree.spark.tables import Tables
 from storytree.spark.udf import analysis_udf
 from storytree.spark.views import VIEWS, create_views, views_in
@@ -38,8 +39,7 @@ def run_query(
         result.schema  # noqa: B018 (Connect checks a query only now)
     except (AnalysisException, ParseException) as error:
         views = f" The views are {', '.join(VIEWS)}." if "TABLE_OR_VIEW" in str(error) else ""
-        cause = str(error).strip().partition("\n")[0].partition(" SQLSTATE")[0]
-        raise StorytreeError(f"{cause}{views}") from error
+        raise StorytreeError(f"{sql_cause(error)}{views}") from error
     return result
 
 

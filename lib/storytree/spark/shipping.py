@@ -44,9 +44,8 @@ def ship_folder(spark: SparkSession, folder: Path) -> str:
         return str(folder.absolute())
     name, sent = f"storytree-{files.digest_of(folder)[:24]}", _sent.setdefault(spark, {})
     if name not in sent:
-        sent[name] = (
-            tempfile.TemporaryDirectory()
-        )  # Executors fetch from it while the session lives.
+        # Executors fetch from it while the session lives.
+        sent[name] = tempfile.TemporaryDirectory()
         archive = Path(sent[name].name, f"{name}.zip")
         with ZipFile(archive, "w") as packed:  # Not compressed: vectors hardly shrink.
             for file in filter(Path.is_file, folder.rglob("*")):

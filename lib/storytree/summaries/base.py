@@ -5,10 +5,12 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from storytree.arrays import Bools, Floats, Ints, count_in
+from storytree.boundaries.cuts import Cuts
+from storytree.numeric.arrays import Bools, Floats, Ints, count_in
 from storytree.sentences import Batch
+from storytree.settings import Settings
 from storytree.signals import Signals
-from storytree.trees import Forest
+from storytree.trees import Forest, grow_forest
 from storytree.trees.salience import SALIENT_PAIR
 
 USUAL_SENTENCES = 3
@@ -24,6 +26,14 @@ class Stories:
     spans: Ints  # For each story, its first sentence and the one after its last.
     clutter: Bools  # For each sentence.
     forest: Forest
+
+    @classmethod
+    def grown(cls, signals: Signals, cuts: Cuts, settings: Settings) -> "Stories":
+        clutter = (signals.clutter > 0) & settings.summary.skip_clutter
+        embedding = signals.embedding(settings.embedder)
+        return cls(
+            signals, *cuts, clutter, grow_forest(embedding, cuts.spans, clutter, settings.trees)
+        )
 
     @property
     def batch(self) -> Batch:

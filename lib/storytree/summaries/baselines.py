@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from storytree.arrays import Floats, Hashes, Ints
-from storytree.hashing import mix
-from storytree.jit import compiled
+from storytree.numeric.arrays import Floats, Hashes, Ints
+from storytree.numeric.hashing import mix
+from storytree.numeric.jit import compiled
 from storytree.summaries.base import Ranking, Stories
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from storytree.arrays import Ints
+from storytree.numeric.arrays import Ints
 from storytree.summaries.base import Ranking, Stories
 from storytree.summaries.k_center_search import k_center
 from storytree.summaries.salient import CHOSEN, reserve_priorities

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from storytree.arrays import Floats, Ints
 from storytree.errors import UnusableArticleError
-from storytree.jit import compiled, vectorised
+from storytree.numeric.arrays import Floats, Ints
+from storytree.numeric.jit import compiled, vectorised
 from storytree.trees.merge import distance
 
 MAX_POINTS = 1000

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storytree.arrays import Bools, Floats, Hashes, Ints, ascending, offsets_of
-from storytree.jit import compiled
+from storytree.numeric.arrays import Bools, Floats, Hashes, Ints, ascending, offsets_of
+from storytree.numeric.jit import compiled
 from storytree.settings import SummarySettings
 from storytree.summaries.base import USUAL_SENTENCES, Stories, Summariser
 
@@ -68,11 +68,8 @@ def _choose(
 ) -> tuple[Bools, Bools]:
     """Clutter fills a summary only where an exact length leaves no choice, and never a story's."""
     total = len(sentences.costs)
-    in_story, in_article, turns = (
-        np.zeros(total, np.bool_),
-        np.zeros(total, np.bool_),
-        np.full(total, np.inf),
-    )
+    in_story, in_article = np.zeros(total, np.bool_), np.zeros(total, np.bool_)
+    turns = np.full(total, np.inf)
     for article in range(len(article_budgets)):
         own = spans[story_offsets[article] : story_offsets[article + 1]]
         # Turns go round the stories, the largest first.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from storytree.arrays import Floats, Ints
+from storytree.numeric.arrays import Floats, Ints
 from storytree.summaries.base import Ranking, Stories
 from storytree.summaries.sections import spread_out
 from storytree.trees import Forest

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from storytree.arrays import Floats, Ints
+from storytree.numeric.arrays import Floats, Ints
 
 LONG_SENTENCES = 200
 

@@ -6,7 +6,7 @@ from itertools import repeat
 
 import numpy as np
 
-from storytree.arrays import Ints
+from storytree.numeric.arrays import Ints
 
 # Classes from LOWER up make words.
 OTHER, SPACE, NEWLINE, INVISIBLE, MARK, STOP, ASKING, WIDE_STOP = range(8)

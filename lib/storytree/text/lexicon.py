@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from storytree.arrays import Bools, Hashes, Ints, offsets_of
-from storytree.hashing import empty_table, hash_text, hash_texts
+from storytree.numeric.arrays import Bools, Hashes, Ints, offsets_of
+from storytree.numeric.hashing import empty_table, hash_text, hash_texts
 from storytree.text.characters import CLASSES, INVISIBLE, code_points
 from storytree.text.languages import stemmer, stop_words
 from storytree.text.words import classify, find_words, gather, look_up

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from storytree.arrays import Hashes, Ints
-from storytree.hashing import mix, slot_of
-from storytree.jit import compiled
+from storytree.numeric.arrays import Hashes, Ints
+from storytree.numeric.hashing import mix, slot_of
+from storytree.numeric.jit import compiled
 from storytree.text.characters import IDEOGRAPH, INVISIBLE, LOWER, MARK
 
 

@@ -14,8 +14,8 @@ from storytree.boundaries.bilstm import network_inputs
 from storytree.boundaries.bilstm_network import BiLstmNetwork
 from storytree.boundaries.passages import passages_of
 from storytree.errors import StorytreeError
-from storytree.hashing import hash_text
 from storytree.model import Model, save_model
+from storytree.numeric.hashing import hash_text
 from storytree.progress import progress_bar
 from storytree.sentences import Reader
 from storytree.settings import EmbedderSettings

@@ -4,8 +4,8 @@ import random
 from collections.abc import Sequence
 from itertools import pairwise
 
-from storytree.arrays import offsets_of
 from storytree.errors import StorytreeError
+from storytree.numeric.arrays import offsets_of
 from storytree.text.intake import Article
 from storytree.training.corpus import Example, signal_batches
 

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from storytree.arrays import Floats
 from storytree.boundaries.compact_network import CompactNetwork
 from storytree.boundaries.features import boundary_features, network_inputs
 from storytree.errors import StorytreeError
 from storytree.model import Model, save_model
+from storytree.numeric.arrays import Floats
 from storytree.progress import tracked
 from storytree.training.corpus import Example, signal_batches, start_sentences
 from storytree.training.synthetic import Synthesiser

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from storytree.arrays import Floats, Ints, offsets_of
 from storytree.errors import StorytreeError, UnusableArticleError
-from storytree.hashing import hash_text
+from storytree.numeric.arrays import Floats, Ints, offsets_of
+from storytree.numeric.hashing import hash_text
 from storytree.sentences import Batch, Reader
 from storytree.settings import TextSettings
 from storytree.signals import Signals

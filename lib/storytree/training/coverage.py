@@ -9,9 +9,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from storytree.arrays import Bools, Floats, Hashes, Ints
 from storytree.errors import StorytreeError
 from storytree.model import Model, save_model
+from storytree.numeric.arrays import Bools, Floats, Hashes, Ints
 from storytree.signals import Signals
 from storytree.summaries.coverage.network import RowNetwork
 from storytree.summaries.coverage.priors import MIN_ARTICLES, prior_columns

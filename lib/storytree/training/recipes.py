@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from storytree.arrays import Bools, Floats
 from storytree.boundaries import Detector
 from storytree.model import Model
+from storytree.numeric.arrays import Bools, Floats
 from storytree.settings import EmbedderSettings
 from storytree.training.corpus import Example, rarity
 from storytree.training.roundups import fit_roundups, roundup_features

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from storytree.arrays import Bools, Floats
 from storytree.boundaries import Detector
 from storytree.errors import StorytreeError, require
 from storytree.model import Model, save_model
+from storytree.numeric.arrays import Bools, Floats
 from storytree.roundups import METHODS
 from storytree.settings import EmbedderSettings
 from storytree.training.corpus import Example, signal_batches

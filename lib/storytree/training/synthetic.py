@@ -1,4 +1,4 @@
-"""Builds roundups from one-story articles, in the many formats that publishers use."""
+"""Builds roundups from one-story articles: which articles, and how much of each."""
 
 import random
 from collections.abc import Sequence
@@ -8,58 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storytree.arrays import normalise
+from storytree.numeric.arrays import normalise
 from storytree.sentences.layout import OPENS_LINE
 from storytree.text.intake import Article
 from storytree.training.corpus import Example, signal_batches
+from storytree.training.typesetter import ADVERTS, LINKS, SECTIONS, SIGN_OFFS, Typesetter
 
 Paragraphs = list[list[str]]
-
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-_GREETINGS = (
-    "Good morning.",
-    "Good morning, here is the news that you need to start {day}.",
-    "Hello and welcome to the briefing for {day}.",
-    "Here are the top stories this {day}.",
-    "Happy {day}! We have plenty to get through, so let's begin.",
-    "Want this in your inbox? Sign up here.",
-    "It has been a busy few days. These are the stories that caught our eye.",
-    "A look at what happened this week, and what is coming next.",
-    "Today we cover {label}, {label} and more.",
-)
-_SIGN_OFFS = (
-    "That's all for today. Thanks for reading.",
-    "Have a great weekend, and see you next week.",
-    "Got a tip or a question? Get in touch with the newsroom.",
-    "Sign up to get this briefing every weekday morning.",
-    "Enjoyed this? Forward it to a friend.",
-)
-_SECTIONS = (
-    "In other news",
-    "Also today",
-    "What else we're watching",
-    "In brief",
-    "Quick hits",
-    "Elsewhere",
-    "And finally",
-    "Sport",
-    "Business",
-    "Around the world",
-)
-_LINKS = ("Meanwhile,", "Elsewhere,", "In other news,", "Separately,", "And", "Also,", "Finally,")
-_ADVERTS = ("Advertisement", "Read more", "Subscribe now for full access to our journalism.")
-_HEADINGS = {
-    "none": 30,
-    "title": 22,
-    "numbered title": 9,
-    "numbered label": 7,
-    "label": 10,
-    "weekday": 3,
-    "inline": 8,
-    "bullet": 4,
-    "ornament": 3,
-    "numbered": 4,
-}
 
 
 class Source(NamedTuple):
@@ -70,6 +25,8 @@ class Source(NamedTuple):
 class Synthesiser:
     def __init__(self, topical: Sequence[Example], seed: int) -> None:
         self._random = random.Random(seed)
+        self._setter = Typesetter(self._random)
+        self._chance = self._setter.chance
         self.sources: list[Source] = []
         centres = []
         for signals, examples in signal_batches(topical):
@@ -98,9 +55,6 @@ class Synthesiser:
         article = Article(text, title if self._chance(0.7) else "", language)
         return Example(article, example.is_roundup, example.starts)
 
-    def _chance(self, probability: float) -> bool:
-        return self._random.random() < probability
-
     def _one_story(self) -> Example:
         """An article as it is, thinned out to a terse one, or dressed in a roundup's headings."""
         source = self._random.choice(self.sources)
@@ -111,23 +65,25 @@ class Synthesiser:
             density, lead = self._random.choice((1, 0.7, 0.5, 0.35)), self._chance(0.75)
             kept = paragraphs[:lead] + [p for p in paragraphs[1:] if self._chance(density)]
             lines = [" ".join(p) for p in (kept or paragraphs)[: self._random.randint(2, 20)]]
-            return self._page([lines], source, False)
+            return self._setter.page([lines], source.example.article, False)
         parts: list[list[str]] = []
-        style, at = self._style(), 0
+        style, at = self._setter.style(), 0
         while at < len(paragraphs):
             size = self._random.randint(1, 6)
             part = paragraphs[at : at + size]
             lines = [" ".join(paragraph) for paragraph in part]
             parts.append(
-                self._headed(lines, self._random.choice(lines), style, len(parts)) if at else lines
+                self._setter.headed(lines, self._random.choice(lines), style, len(parts))
+                if at
+                else lines
             )
             at += size
-        return self._page(parts, source, False)
+        return self._setter.page(parts, source.example.article, False)
 
     def _roundup(self) -> Example:
         rng = self._random
         count = rng.choice((2, 2, 3, 3, 4, 4, 5, 5, 6, 7, 8, 10, 10, 12))
-        sources, style = self._pick(count), self._style()
+        sources, style = self._pick(count), self._setter.style()
         english = sources[0].example.article.language == "en"
         typical, evenness = rng.choice((2, 3, 4, 5, 6, 7, 9, 12)), rng.uniform(0.1, 0.7)
         briefs_from = rng.randint(1, count) if self._chance(0.35) else count
@@ -146,23 +102,27 @@ class Synthesiser:
             if place and self._chance(linked):
                 opener, space, rest = lines[0].partition(" ")
                 opener = opener.lower() if opener in ("The", "A", "An") else opener
-                lines[0] = f"{rng.choice(_LINKS)} {opener}{space}{rest}"
+                lines[0] = f"{rng.choice(LINKS)} {opener}{space}{rest}"
             if place == briefs_from:
                 style = rng.choice(("none", "none", "bullet", "inline"))
             if place or self._chance(0.7):
-                lines = self._headed(lines, source.example.article.title or lines[0], style, place)
+                lines = self._setter.headed(
+                    lines, source.example.article.title or lines[0], style, place
+                )
             if place == briefs_from and english and self._chance(0.7):
-                lines.insert(0, rng.choice(_SECTIONS))
+                lines.insert(0, rng.choice(SECTIONS))
             if self._chance(0.05):
-                lines.append(rng.choice(_ADVERTS))
+                lines.append(rng.choice(ADVERTS))
             if self._chance(0.06):
                 lines.append(
                     rng.choice(("", "Related: ")) + rng.choice(sources).example.article.title
                 )
             items.append(lines)
         if english and self._chance(0.25):
-            items[-1].append(rng.choice(_SIGN_OFFS))
-        return self._page(items, sources[0], True, self._preamble(sources) if english else [])
+            items[-1].append(rng.choice(SIGN_OFFS))
+        titles = [source.example.article.title or source.paragraphs[0][0] for source in sources]
+        preamble = self._setter.preamble(titles) if english else []
+        return self._setter.page(items, sources[0].example.article, True, preamble)
 
     def _unmarked_run(self) -> Example:
         """Excerpts end to end, as in a transcript: only the subject shows where one begins."""
@@ -177,7 +137,7 @@ class Synthesiser:
             sentences = [s for s in sentences if self._chance(density)] or sentences
             size = rng.randint(shortest, longest)
             items.append(self._excerpt(sentences, size, self._chance(from_lead)))
-        page = self._page(items, sources[0], True)
+        page = self._setter.page(items, sources[0].example.article, True)
         return (
             page.bare()
             if self._chance(0.3)
@@ -206,53 +166,3 @@ class Synthesiser:
                 lines.append(" ".join(paragraph[:size]))
             size -= len(paragraph)
         return lines
-
-    def _style(self) -> str:
-        return self._random.choices(list(_HEADINGS), list(_HEADINGS.values()))[0]
-
-    def _label(self, title: str, most: int = 4) -> str:
-        words = [word.strip('.,:;"“”') for word in title.split()[:25]]
-        size = self._random.randint(1, most)
-        at = self._random.randrange(max(1, len(words) - size))
-        label = " ".join(word for word in words[at : at + size + 1] if len(word) > 2) or "News"
-        return label[0].upper() + label[1:]
-
-    def _headed(self, lines: list[str], title: str, style: str, place: int) -> list[str]:
-        title = title if len(title) < 120 and title[-1] != "." else self._label(title, 9)
-        label, number = self._label(title), f"{place + 1}."
-        above = {
-            "title": title,
-            "numbered title": f"{number} {title}",
-            "numbered label": f"{number} {label}",
-            "label": label.upper() if self._chance(0.15) else label,
-            "weekday": _WEEKDAYS[place % 7],
-            "ornament": "* * *",
-        }
-        if style in above:
-            return [above[style], *lines]
-        inline = label + self._random.choice(("::::.", "::: –"))[self._random.randrange(5)]
-        before = {"inline": f"{inline} ", "bullet": "• ", "numbered": f"{number} "}
-        return [before.get(style, "") + lines[0], *lines[1:]]
-
-    def _preamble(self, sources: list[Source]) -> list[str]:
-        if self._chance(0.6):
-            return []
-        titles = [source.example.article.title or source.paragraphs[0][0] for source in sources]
-        lines = self._random.sample(_GREETINGS, self._random.randint(1, 2))
-        day, label = self._random.choice(_WEEKDAYS), self._label(self._random.choice(titles))
-        lines = [line.format(day=day, label=label) for line in lines]
-        return lines + (
-            [self._label(title, 7) for title in titles[:4]] if self._chance(0.25) else []
-        )
-
-    def _page(
-        self, items: list[list[str]], lead: Source, is_roundup: bool, preamble: Sequence[str] = ()
-    ) -> Example:
-        gap = self._random.choice(("\n\n", "\n\n", "\n"))
-        text, starts = "".join(line + gap for line in preamble), []
-        for lines in items:
-            starts.append(len(text))
-            text += "".join(line + gap for line in lines)
-        article = lead.example.article._replace(text=text)
-        is_roundup &= len(items) > 1
-        return Example(article, is_roundup, starts if is_roundup else None)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from storytree.arrays import Floats, Ints
-from storytree.jit import compiled
-from storytree.stories.cuts import Cuts
+from storytree.boundaries.cuts import Cuts
+from storytree.numeric.arrays import Floats, Ints
+from storytree.numeric.jit import compiled
 from storytree.trees.forest import Forest
 from storytree.trees.merge import merge_tree
 from storytree.trees.salience import IRRELEVANT

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storytree.arrays import Bools, Floats, Ints, add_row, dot
-from storytree.jit import compiled
+from storytree.numeric.arrays import Bools, Floats, Ints, add_row, dot
+from storytree.numeric.jit import compiled
 from storytree.settings import TreeSettings
 from storytree.trees.merge import distance, merge_tree
 from storytree.trees.salience import (

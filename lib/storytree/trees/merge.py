@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from storytree.arrays import Floats, Ints, ascending, dot
-from storytree.jit import compiled
+from storytree.numeric.arrays import Floats, Ints, ascending, dot
+from storytree.numeric.jit import compiled
 
 
 @compiled

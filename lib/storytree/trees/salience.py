@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from storytree.arrays import Floats, Ints
-from storytree.jit import compiled
+from storytree.numeric.arrays import Floats, Ints
+from storytree.numeric.jit import compiled
 
 # What a merge is.
 PLAIN, SALIENT_NODE, SALIENT_PAIR, IRRELEVANT_PAIR = range(4)

@@ -6,9 +6,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from storytree.arrays import Bools, Floats, Ints, add_row, normalise
-from storytree.jit import compiled
-from storytree.prefetch import prefetch
+from storytree.numeric.arrays import Bools, Floats, Ints, add_row, normalise
+from storytree.numeric.jit import compiled
+from storytree.numeric.prefetch import prefetch
 from storytree.sentences import Batch
 
 

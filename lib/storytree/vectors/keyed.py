@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from storytree.arrays import Ints, count_in, offsets_of
 from storytree.errors import StorytreeError, require
 from storytree.files import cache_folder, digest_of, locate
+from storytree.numeric.arrays import Ints, count_in, offsets_of
 from storytree.sentences import Batch
 from storytree.settings import EmbedderSettings
 from storytree.text.lexicon import Lexicon

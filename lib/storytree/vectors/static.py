@@ -9,8 +9,8 @@ import numpy as np
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from storytree.arrays import Floats
 from storytree.errors import StorytreeError
+from storytree.numeric.arrays import Floats
 from storytree.sentences import Batch
 from storytree.text.lexicon import Lexicon
 from storytree.vectors.base import WordEmbedder, WordVectors, sum_rows

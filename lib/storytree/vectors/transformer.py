@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from storytree.arrays import normalise
 from storytree.errors import StorytreeError, require
 from storytree.files import locate
 from storytree.gpu import assigned_device
+from storytree.numeric.arrays import normalise
 from storytree.sentences import Batch
 from storytree.settings import EmbedderSettings
 from storytree.vectors.base import Embedding

@@ -28,24 +28,14 @@ class Store:
     ) -> None:
         self._stored = stored  # Whether the texts come from the table itself.
         self._tables, self._settings, self._kept = tables, settings, kept
-        self._run_id, self._hash = (
-            F.lit(run_id).alias("run_id"),
-            F.lit(settings_hash).alias("settings_hash"),
-        )
+        self._run_id = F.lit(run_id).alias("run_id")
+        self._hash = F.lit(settings_hash).alias("settings_hash")
 
     def analyse(self, rows: DataFrame, has_changes: bool) -> list[Row]:
         """Commit the good results, and return the rows that the analysis rejected."""
         inputs = map(F.col, ("text", "title", "input_language"))
         columns = result_columns(self._tables.spark, self._settings, *inputs, stored=self._stored)
-        others = [
-            "id",
-            "title",
-            *_INPUT,
-            "fate",
-            "source",
-            "line",
-            *(["kept"] if self._kept else []),
-        ]
+        others = ["id", "title", *_INPUT, "fate", "source", "line", *["kept"] * bool(self._kept)]
         # Stored on the executors' disks, so that nothing below analyses an article again.
         results = rows.select(*others, *columns).persist(StorageLevel.DISK_ONLY)
         try:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from storytree.arrays import Floats
+from storytree.numeric.arrays import Floats
 
 MIN_ARTICLES = 3
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storytree.arrays import Bools, Floats, Ints, ascending
-from storytree.jit import compiled
+from storytree.numeric.arrays import Bools, Floats, Ints, ascending
+from storytree.numeric.jit import compiled
 from storytree.summaries.coverage.context import context_share
 
 REPEATS = 3  # A stem's first so many uses each have their own chance.

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from storytree.arrays import Bools, Floats, Ints
-from storytree.jit import compiled
+from storytree.numeric.arrays import Bools, Floats, Ints
+from storytree.numeric.jit import compiled
 from storytree.sentences.layout import HAS_QUOTE, LABELLED, OPENS_QUOTE, QUESTION, STARTS_IN_QUOTE
 from storytree.signals import Signals
 from storytree.summaries.coverage.stems import Stems

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storytree.arrays import Bools, Floats, Ints, dot
-from storytree.jit import compiled, vectorised
-from storytree.prefetch import prefetch
+from storytree.numeric.arrays import Bools, Floats, Ints, dot
+from storytree.numeric.jit import compiled, vectorised
+from storytree.numeric.prefetch import prefetch
 from storytree.sentences.layout import HAS_QUOTE, LABELLED, STARTS_IN_QUOTE
 from storytree.signals import Signals
 from storytree.summaries.coverage.stems import FAR, Stems

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storytree.arrays import Floats, Hashes, Ints, add_row, dot, normalise
-from storytree.hashing import mix, number_keys
-from storytree.jit import compiled
+from storytree.numeric.arrays import Floats, Hashes, Ints, add_row, dot, normalise
+from storytree.numeric.hashing import mix, number_keys
+from storytree.numeric.jit import compiled
 from storytree.signals import Signals
 
 FAR = 120  # Sentences and, times 25, words beyond which position tells nothing more.

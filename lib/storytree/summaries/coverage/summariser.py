@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from storytree.arrays import Floats, Ints
-from storytree.hashing import find_sorted
 from storytree.model import Model
+from storytree.numeric.arrays import Floats, Ints
+from storytree.numeric.hashing import find_sorted
 from storytree.summaries.base import Ranking, Stories
 from storytree.summaries.coverage.context import flaws_of, needs_of
 from storytree.summaries.coverage.search import Prospects, search

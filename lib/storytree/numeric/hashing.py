@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from storytree.arrays import Bools, Hashes, Ints
-from storytree.jit import compiled, vectorised
+from storytree.numeric.arrays import Bools, Hashes, Ints
+from storytree.numeric.jit import compiled, vectorised
 
 
 def hash_text(text: str) -> int:

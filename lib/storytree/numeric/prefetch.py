@@ -6,7 +6,7 @@ Rare words' vectors are never in the processor's cache, and waiting for each dou
 from collections.abc import Callable
 from typing import Any, cast
 
-from storytree import jit
+from storytree.numeric import jit
 
 
 def _prefetcher() -> Callable[[Any, int], None]:

@@ -1,4 +1,4 @@
-"""Array types and the compiled helpers that every step shares."""
+"""Array types, row operations and runs of elements."""
 
 from operator import iadd
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from storytree.jit import compiled, or_numpy, vectorised
+from storytree.numeric.jit import compiled, or_numpy, vectorised
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]

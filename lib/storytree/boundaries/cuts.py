@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storytree.arrays import Bools, Floats, Ints
-from storytree.jit import compiled
+from storytree.numeric.arrays import Bools, Floats, Ints
+from storytree.numeric.jit import compiled
 from storytree.sentences.clutter import HEADING
 from storytree.signals import Signals
 

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storytree.arrays import Bools, Floats
 from storytree.boundaries import load_detector
+from storytree.boundaries.cuts import Cuts, cut_stories
 from storytree.model import Model
+from storytree.numeric.arrays import Bools, Floats
 from storytree.roundups import RoundupClassifier
 from storytree.settings import Settings
 from storytree.signals import Signals
-from storytree.stories.cuts import Cuts, cut_stories
 
 
 class Findings(NamedTuple):

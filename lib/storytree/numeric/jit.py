@@ -29,4 +29,8 @@ def vectorised(function: Function) -> Function:
 
 def or_numpy(equivalent: Callable[..., Any]) -> Callable[[Function], Function]:
     """Like `vectorised`, for an innermost loop. Interpreted, NumPy's equivalent stands in."""
-    return lambda function: cast(Function, equivalent) if interpreted else vectorised(function)
+
+    def choose(function: Function) -> Function:
+        return cast(Function, equivalent) if interpreted else vectorised(function)
+
+    return choose

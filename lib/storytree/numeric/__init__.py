@@ -1,0 +1,1 @@
+"""What the steps' loops share: flat arrays, hash tables and the compiler."""

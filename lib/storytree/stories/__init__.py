@@ -1,1 +1,0 @@
-"""Roundups are cut into their stories. Any other article is one story."""
