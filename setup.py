@@ -27,7 +27,7 @@ EXTRAS = {
     "evaluate": ["nltk>=3.9", "scipy>=1.13"],
     "paper": ["gensim>=4.4", "nltk>=3.9", "pillow>=10", "scikit-learn>=1.5", "wordfreq>=3.1"],
     "pictures": ["matplotlib>=3.8", "resvg-py>=0.5", "ripser>=0.6"],
-    "torch": ["torch>=2.6"],
+    "torch": ["torch>=2.9"],
     "train": ["onnx>=1.17", "onnxscript>=0.5", "scikit-learn>=1.5", "torch>=2.9"],
     "transformers": ["sentence-transformers>=5"],
     "vectors": ["gensim>=4.4"],

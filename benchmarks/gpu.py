@@ -23,7 +23,7 @@ from storytree.training.torch_tools import weights_of
 TOLERANCE = 1e-3
 
 
-def _run(detector: Detector, examples: list[Example]) -> tuple[float, np.ndarray]:
+def detect_all(detector: Detector, examples: list[Example]) -> tuple[float, np.ndarray]:
     """Articles a second, from text to probabilities."""
     detector.detect(next(signal_batches(examples[:20]))[0])
     started = time.perf_counter()
@@ -31,7 +31,7 @@ def _run(detector: Detector, examples: list[Example]) -> tuple[float, np.ndarray
     return len(examples) / (time.perf_counter() - started), np.concatenate(found)
 
 
-def _paper_sized(folder: Path, examples: list[Example]) -> Model:
+def paper_sized(folder: Path, examples: list[Example]) -> Model:
     """The paper's network with random weights, over random 300-wide vectors."""
     torch.manual_seed(0)
     words = sorted({word.strip(".,") for e in examples for word in e.article.text.split()})
@@ -56,9 +56,9 @@ def main() -> None:
         {"text": f"{texts[n % 30]}\n\n{texts[n // 30 % 30]}"} for n in range(count)
     )
     with tempfile.TemporaryDirectory() as scratch:
-        for model in (Model.named(None, "boundaries"), _paper_sized(Path(scratch), examples[:30])):
-            cpu_rate, expected = _run(load_detector(model), examples[:100])
-            gpu_rate, found = _run(load_detector(model, on_gpu=True), examples)
+        for model in (Model.named(None, "boundaries"), paper_sized(Path(scratch), examples[:30])):
+            cpu_rate, expected = detect_all(load_detector(model), examples[:100])
+            gpu_rate, found = detect_all(load_detector(model, on_gpu=True), examples)
             gap = np.abs(found[: len(expected)] - expected).max()
             print(
                 f"{model.method}: GPU {gpu_rate:,.0f} articles/s, CPU {cpu_rate:,.0f}; largest "

@@ -73,7 +73,7 @@ def methods(corpus: Corpus) -> None:
     names = ("coverage", "salient-stl", "k-center", "k-center-stl", "lead", "random")
     cases = {name: ({"summary.method": name}, 2000) for name in names} | {
         "gensim vectors": ({"embedder.kind": "gensim", "embedder.path": vectors}, 2000),
-        "conf/paper.toml": (paper.changed({"embedder.path": vectors}), 500),
+        "conf/paper.toml": (paper.changed({"embedder.path": vectors}), 2000),
         "all-MiniLM-L6-v2": (minilm, 30),
     }
     for name, (settings, count) in cases.items():
@@ -85,6 +85,7 @@ def methods(corpus: Corpus) -> None:
         )
         print(f"{name}: {each:,.0f} us", flush=True)
     _classifiers(corpus)
+    _bilstm(corpus)
 
 
 def _classifiers(corpus: Corpus) -> None:
@@ -94,10 +95,8 @@ def _classifiers(corpus: Corpus) -> None:
     from storytree.training.corpus import examples_of, signal_batches
 
     rows = pq.read_table(corpus.data / "roundups/natural.parquet").to_pylist()
-    detector, embedder = (
-        load_detector(Model.named(None, "boundaries")),
-        storytree.Settings().embedder,
-    )
+    detector = load_detector(Model.named(None, "boundaries"))
+    embedder = storytree.Settings().embedder
     signals, examples = next(signal_batches(examples_of(rows)))
     boundaries = detector.detect(signals)
     for name, method in METHODS.items():
@@ -106,6 +105,16 @@ def _classifiers(corpus: Corpus) -> None:
             lambda _, method=method: method.features(signals, boundaries, embedder), texts, []
         )
         print(f"features of {name}: {each:,.0f} us")
+
+
+def _bilstm(corpus: Corpus) -> None:
+    from benchmarks.gpu import detect_all, paper_sized
+    from storytree.boundaries import load_detector
+    from storytree.training.corpus import examples_of
+
+    examples = examples_of({"text": text} for text in corpus.texts[:100])
+    rate, _ = detect_all(load_detector(paper_sized(corpus.scratch, examples)), examples)
+    print(f"the BiLSTM detector: {1e6 / rate:,.0f} us")
 
 
 def long_texts(corpus: Corpus) -> None:

@@ -5,7 +5,9 @@ import subprocess
 import sys
 import tempfile
 import time
+import venv
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -75,7 +77,7 @@ def job(corpus: Corpus) -> None:
 def inputs(corpus: Corpus) -> None:
     count = ROWS // 2
     base = _rate(corpus, "storytree", corpus.parquet(count), count)
-    rates = {"SQL function": _rate(corpus, "sql", corpus.parquet(count), count)}
+    rates = {kind: _rate(corpus, kind, corpus.parquet(count), count) for kind in ("sql", "frame")}
     for suffix in ("jsonl", "csv"):
         rates[suffix] = _rate(corpus, "storytree", corpus.one_file(count, suffix), count)
     rates["local[1]"] = _rate(corpus, "storytree", corpus.parquet(count), count, "local[1]")
@@ -83,24 +85,19 @@ def inputs(corpus: Corpus) -> None:
 
 
 def small(corpus: Corpus) -> None:
-    ours, bare = [], []
-    for turn in range(3):
-        ours.append(
-            _storytree("run", EXAMPLES, "--tables", corpus.scratch / f"small{turn}").seconds
-        )
-        bare.append(
-            measure(
-                sys.executable,
-                "-m",
-                "benchmarks.bare_job",
-                EXAMPLES,
-                corpus.scratch / f"bare{turn}",
-            ).seconds
-        )
-    print(
-        f"30 articles: {median(ours):.1f} s, {median(ours) / median(bare):.2f} times a bare job's "
-        f"{median(bare):.1f} s"
-    )
+    def turn(folder: Path) -> list[float]:
+        run = (BIN / "storytree", "run", EXAMPLES, "--tables")
+        commands = [
+            (*run, folder / "usual"),
+            ("env", f"XDG_CACHE_HOME={folder}", *run, folder / "first"),
+            (sys.executable, "-m", "benchmarks.bare_job", EXAMPLES, folder / "bare"),
+        ]
+        return [measure(*command, watch=False).seconds for command in commands]
+
+    turns = [turn(corpus.scratch / f"small{number}") for number in range(3)]
+    usual, first, bare = map(median, zip(*turns, strict=True))
+    for name, seconds in (("30 articles", usual), ("with an empty cache folder", first)):
+        print(f"{name}: {seconds:.1f} s, {seconds / bare:.2f} times a bare job's {bare:.1f} s")
 
 
 def archive(corpus: Corpus) -> None:
@@ -135,22 +132,12 @@ def archive(corpus: Corpus) -> None:
 
 def tools(corpus: Corpus) -> None:
     """The other commands, each as a whole process."""
-    topical, summaries = (
-        corpus.data / "roundups/topical.parquet",
-        corpus.data / "summaries/cnndm-train.parquet",
-    )
+    topical = corpus.data / "roundups/topical.parquet"
+    summaries = corpus.data / "summaries/cnndm-train.parquet"
     tables, model = ("--tables", corpus.scratch / "tools"), corpus.scratch / "topics"
     commands = {
         "run, 10,850 articles": ("run", topical, "--keep", "topic", *tables),
-        "train classifier": (
-            "train",
-            "classifier",
-            "--label-column",
-            "topic",
-            "-o",
-            model,
-            *tables,
-        ),
+        "train classifier": ("train", "classifier", "--label-column=topic", "-o", model, *tables),
         "classify": ("classify", "--model", model, *tables),
         "sql": ("sql", "SELECT count(*) FROM stories", *tables),
         "report": ("report", "-o", corpus.scratch / "report.html", *tables),
@@ -164,11 +151,16 @@ def tools(corpus: Corpus) -> None:
 def command(corpus: Corpus) -> None:
     article = corpus.scratch / "article.txt"
     article.write_text(min(corpus.texts, key=lambda text: abs(len(text) - 4000)))
+    # sumy gets an environment of its own: beside SciPy and scikit-learn, it starts far slower.
+    own = corpus.scratch / "sumy"
+    venv.create(own, with_pip=True)
+    measure(own / "bin/pip", "install", f"sumy=={version('sumy')}", "numpy", watch=False)
     commands = {
         "storytree summarize": (BIN / "storytree", "summarize", article),
-        "sumy lex-rank": (BIN / "sumy", "lex-rank", "--length=3", f"--file={article}"),
+        "storytree summarize --json": (BIN / "storytree", "summarize", "--json", article),
+        "sumy lex-rank": (own / "bin/sumy", "lex-rank", "--length=3", f"--file={article}"),
         "storytree --help": (BIN / "storytree", "--help"),
     }
-    turns = [[measure(*own, watch=False).seconds for own in commands.values()] for _ in range(8)]
+    turns = [[measure(*one, watch=False).seconds for one in commands.values()] for _ in range(12)]
     for name, seconds in zip(commands, zip(*turns[1:], strict=True), strict=True):
         print(f"{name}: {median(seconds):.2f} s")

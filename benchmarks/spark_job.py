@@ -37,6 +37,8 @@ for number, path in enumerate(inputs):
         if kind == "sql":
             storytree.spark.register(spark)
             rows = rows.selectExpr("id", "storytree(text) AS result").select("id", "result.*")
+        elif kind == "frame":
+            rows = storytree.spark.analyze(rows)
         else:
             udf = F.pandas_udf({"sumy": sumy, "floor": floor}[kind], "string")
             rows = rows.withColumn("summary", udf("text"))

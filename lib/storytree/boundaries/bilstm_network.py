@@ -25,9 +25,11 @@ class _BiLstm(nn.Module):
         sequences = torch.arange(len(mask), device=mask.device)[:, None]
         positions = torch.arange(mask.shape[1], device=mask.device)
         flipped = torch.where(mask, mask.sum(1, True) - 1 - positions, positions)
-        for ahead, back in zip(self.ahead, self.back, strict=True):
-            backwards = back(steps[sequences, flipped])[0][sequences, flipped]
-            steps = torch.cat([ahead(steps)[0], backwards], 2)
+        # oneDNN would keep a compiled copy for each shape of input: gigabytes in the end.
+        with torch.backends.mkldnn.flags(enabled=False, allow_tf32=None):
+            for ahead, back in zip(self.ahead, self.back, strict=True):
+                backwards = back(steps[sequences, flipped])[0][sequences, flipped]
+                steps = torch.cat([ahead(steps)[0], backwards], 2)
         return steps
 
 
