@@ -4,6 +4,7 @@ import re
 
 # Control characters but for tab and line feed, and those that reorder text.
 _ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_FORMULA = re.compile(r"[\t\r]|[\s\ufeff]*[=+\-@＝＋－＠]")
 
 
 def printable(text: str) -> str:
@@ -12,4 +13,4 @@ def printable(text: str) -> str:
 
 def inert_cell(text: str) -> str:
     """A leading apostrophe makes a spreadsheet show a would-be formula as text."""
-    return f"'{text}" if re.match(r"[\t\r]|[\s\ufeff]*[=+\-@＝＋－＠]", text) else text
+    return f"'{text}" if _FORMULA.match(text) else text

@@ -15,7 +15,7 @@ def compiled(function: Function, **options: Any) -> Function:
         return function
     import numba
 
-    options |= {"nogil": True, "error_model": "numpy"}
+    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:

@@ -68,8 +68,8 @@ def _sureness(probabilities: Floats, words: Ints, offsets: Ints) -> Floats:
                 row[place], value = max(row[place], value), min(row[place], value)
         row[4] = np.log(0.002 + row[3] / (stop - first))
         stretch = min(1.0, _LONG / (stop - first))
-        row[:3] *= min(1.0, stretch * (1 + row[3]))
-        row[6] *= min(1.0, stretch * (1 + row[3]))
+        for peak in (0, 1, 2, 6):
+            row[peak] *= min(1.0, stretch * (1 + row[3]))
         row[3], row[5] = np.log(0.2 + row[3] * stretch), np.log(0.2 + row[5] * stretch)
     return rows
 

@@ -2,6 +2,7 @@
 
 import html
 import re
+import warnings
 
 _PAGE = re.compile(r"<(?:!doctype\s+html|html|body)[\s>]", re.I)
 _BLOCKS = (
@@ -39,7 +40,8 @@ def plain_text(text: str) -> str:
 
 
 def _main_text(page: str) -> str:
-    import trafilatura
+    with warnings.catch_warnings(action="ignore"):  # Of proxies, though nothing is fetched.
+        import trafilatura
 
     lines = (trafilatura.extract(page, include_comments=False) or "").splitlines()
     return "\n\n".join(filter(None, lines))

@@ -25,6 +25,7 @@ def record_source(
     records = _json_lines(spark, files) if in_jvm else parsed_in_python(spark, kind, files, options)
     is_json, is_document = kind in ("json", "jsonl"), kind in ("text", "html")
     frame = _parsed(records) if is_json else records
+    json_types: dict[str, str] = {}
 
     def as_text(name: str) -> Column:
         value = F.try_element_at("fields", F.lit(name))
@@ -33,7 +34,11 @@ def record_source(
     def as_typed(name: str) -> Column:
         if not is_json:
             return F.nullif(as_text(name), F.lit(""))
-        found = _json_type(frame, name)
+        if name not in json_types:  # Each pass reads the whole input, so one serves all kept keys.
+            kept = {given.lower() for given in options.keep.values()}
+            wanted = {name, *(other for other in names if other.strip().lower() in kept)}
+            json_types.update(_json_types(frame, sorted(wanted)))
+        found = json_types[name]
         if found == "VOID":
             return F.lit(None)
         return (
@@ -98,12 +103,15 @@ def _as_written(value: Column, name: str) -> Column:
     return F.when(is_number & differs & same, written).otherwise(value)
 
 
-def _json_type(frame: DataFrame, name: str) -> str:
-    """The type that all of a key's values share. Objects and mixtures stay JSON text."""
-    fields = F.try_parse_json("json").try_cast("map<string, variant>")
-    found = str(
-        frame.select(F.schema_of_variant_agg(F.try_element_at(fields, F.lit(name)))).collect()[0][0]
-    )
+def _json_types(frame: DataFrame, names: list[str]) -> dict[str, str]:
+    """The type that all of a key's values share."""
+    rows = frame.select(F.try_parse_json("json").try_cast("map<string, variant>").alias("fields"))
+    schemas = [F.schema_of_variant_agg(F.try_element_at("fields", F.lit(name))) for name in names]
+    return dict(zip(names, map(_stored_type, rows.select(schemas).collect()[0]), strict=True))
+
+
+def _stored_type(found: str) -> str:
+    """Objects and mixtures stay JSON text."""
     if found == "DOUBLE" or re.fullmatch(r"DECIMAL\(\d+,[1-9]\d*\)", found):
         return "DOUBLE"
     return found if _JSON_TYPES.fullmatch(found) else "STRING"
