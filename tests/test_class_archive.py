@@ -1,25 +1,48 @@
+import os
 import shlex
 import shutil
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from storytree.spark.class_archive import ClassArchive
 from support import wait_for
 
+JAVA = shutil.which("java")
 
-def test_an_archive_is_built_once_and_java_accepts_it(tmp_path, monkeypatch):
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "a cache"))
-    java = shutil.which("java")
+    return tmp_path / "a cache/storytree"
 
-    def command(*options):
-        archive = ClassArchive(Path(java))
-        arguments = [java, *options, *shlex.split(archive.java_options()), "-version"]
-        code = subprocess.run(arguments, capture_output=True).returncode
-        archive.update("")
-        return code
 
-    assert command() == 0
-    [built] = wait_for(lambda: list(tmp_path.rglob("*.jsa")))
-    listed = built.with_suffix(".txt").stat().st_mtime_ns
-    assert command("-Xshare:on") == 0  # With this option, Java refuses an archive that is unfit.
-    assert built.with_suffix(".txt").stat().st_mtime_ns == listed
+def command(*options, builder=JAVA):
+    archive = ClassArchive(Path(builder))
+    own = shlex.split(archive.java_options())
+    subprocess.run([JAVA, *options, *own, "-version"], capture_output=True, check=True)
+    archive.update("")
+    return " ".join(own)
+
+
+def test_an_archive_is_built_when_missing_and_java_accepts_it(cache):
+    assert ".jsa" not in command()
+    wait_for(lambda: list(cache.glob("*.txt")))
+    assert ".jsa" in command("-Xshare:on")  # With this option, Java refuses an unfit archive.
+    assert sorted(file.suffix for file in cache.iterdir()) == [".jsa", ".txt"]
+    next(cache.glob("*.jsa")).unlink()
+    command()
+    assert wait_for(lambda: list(cache.glob("*.jsa")))
+
+
+def test_a_failed_build_is_tried_again_only_after_a_day(cache):
+    failing = shutil.which("false")
+    command(builder=failing)
+    [wanted] = cache.iterdir()
+    written = wanted.stat().st_mtime_ns
+    command(builder=failing)
+    assert wanted.stat().st_mtime_ns == written
+    os.utime(wanted, (0, 0))
+    command(builder=failing)
+    assert wanted.stat().st_mtime_ns >= written

@@ -1,5 +1,6 @@
 import json
 import shutil
+import time
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -8,12 +9,16 @@ import polars
 import pyarrow as pa
 import pytest
 from deltalake import DeltaTable, write_deltalake
+from pyspark.sql import functions as F
 
 import storytree
 from storytree.schema import RESULT
+from storytree.settings import Settings
+from storytree.spark import udf
+from storytree.spark.local import own_cores
 from storytree.spark.nightly import store
 from storytree.spark.table_schemas import COUNTS
-from support import ARTICLES, EXAMPLES, query, stored, write_jsonl
+from support import ARTICLES, EXAMPLES, query, stored, wait_for, write_jsonl
 
 RESULTS = [name for name in RESULT.names if name != "error"]
 
@@ -262,3 +267,13 @@ def test_views_can_live_in_the_catalog(cli, spark, example_tables, tmp_path):
     assert spark.table("newsroom.stories").count() > spark.table("newsroom.articles").count() == 30
     spark.sql("DROP DATABASE newsroom CASCADE")
     assert len(stored(tmp_path / "t")) == 30
+
+
+@pytest.mark.skipif(own_cores() < 2, reason="One core warms nothing up")
+def test_a_run_without_work_does_not_wait_for_the_workers_start(spark, monkeypatch):
+    slow = F.udf(lambda: time.sleep(3600), "string")
+    monkeypatch.setattr(udf, "result_columns", lambda *_: [slow()])
+    tracker = spark.sparkContext.statusTracker()
+    with udf.warming_up(spark, Settings()):
+        wait_for(tracker.getActiveJobsIds)
+    assert wait_for(lambda: not tracker.getActiveJobsIds())

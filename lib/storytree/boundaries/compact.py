@@ -42,11 +42,9 @@ class CompactDetector:
         cuts = np.flatnonzero(np.diff(offsets[:-1] // SLICE_ROWS)) + 1
         logits, sizes = [], np.diff(offsets)
         for a, b in pairwise([0, *cuts.tolist(), len(sizes)]):
-            own, count = (
-                [rows[offsets[a] : offsets[b]] for rows in features],
-                offsets[b] - offsets[a],
-            )
-            if count == 1:  # A lone row takes another kernel, whose sums round differently.
+            own = [rows[offsets[a] : offsets[b]] for rows in features]
+            count = len(own[0])
+            if count == 1:  # Doubled, as in `Network.run_rows`.
                 inputs = network_inputs([rows.repeat(2, 0) for rows in own], np.array([1, 1]))
             else:
                 inputs = network_inputs(own, sizes[a:b])

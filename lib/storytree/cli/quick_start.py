@@ -35,7 +35,7 @@ def skip_imports(args: Namespace, settings: "Settings") -> None:
 
 
 def skip_compiler(args: Namespace, settings: "Settings", text: str) -> None:
-    """Only where no figure is printed: without SIMD, sums differ in their last digit."""
+    """Not for a command that prints figures: without SIMD, sums differ in their last digit."""
     is_quick = len(text) <= _INTERPRETED_CHARS and settings.summary.method == "coverage"
     if args.is_whole_process and settings.is_self_contained and is_quick:
         import numpy as np

@@ -41,6 +41,15 @@ def normalise(rows: Floats) -> Floats:
 
 
 @compiled
+def gather(column: NDArray[Any], ids: Ints) -> NDArray[Any]:
+    """`column[ids]`, several times as fast as NumPy, which checks and widens each index."""
+    values = np.empty(len(ids), column.dtype)
+    for at in range(len(ids)):
+        values[at] = column[ids[at]]
+    return values
+
+
+@compiled
 def ascending(values: Floats) -> Ints:
     """Stable argsort. One shared copy, because numba takes seconds to compile each."""
     return np.argsort(values, kind="mergesort")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from storytree.numeric.arrays import Bools, Hashes, Ints
-from storytree.numeric.jit import compiled, vectorised
+from storytree.numeric.jit import compiled, inlined
 
 
 def hash_text(text: str) -> int:
@@ -35,7 +35,7 @@ def empty_table(keys: int) -> Hashes:
     return np.zeros(size, np.uint64)
 
 
-@vectorised
+@inlined
 def slot_of(table: Hashes, key: np.uint64) -> np.uint64:
     """Where the key is, or else the free slot where it belongs."""
     mask = np.uint64(len(table) - 1)

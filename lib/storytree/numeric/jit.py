@@ -22,8 +22,13 @@ def compiled(function: Function, **options: Any) -> Function:
         return cast(Function, numba.njit(**options)(function))
 
 
+def inlined(function: Function) -> Function:
+    """For a helper so small that calling it would cost more than its work."""
+    return compiled(function, forceinline=True)
+
+
 def vectorised(function: Function) -> Function:
-    """Like `compiled`, but sums may be reordered for SIMD. The order depends only on lengths."""
+    """Like `inlined`, and sums may be reordered for SIMD. The order depends only on lengths."""
     return compiled(function, fastmath={"reassoc", "contract", "nsz"}, forceinline=True)
 
 

@@ -6,13 +6,12 @@ from typing import Protocol
 
 import numpy as np
 
-from storytree.numeric.arrays import Bools, Hashes, Ints, spread
+from storytree.numeric.arrays import Bools, Hashes, Ints, gather, spread
 from storytree.numeric.hashing import mix
 from storytree.numeric.jit import compiled
 from storytree.sentences.layout import find_layout
 from storytree.text.characters import DIGIT, NEWLINE, SPACE, UPPER
 from storytree.text.lexicon import Tokens, is_stop_word, lower_hashes, stem_keys
-from storytree.text.words import gather
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,14 @@ from storytree.spark.class_archive import ClassArchive
 
 DELTA_PACKAGE = f"io.delta:delta-spark_4.2_2.13:{version('delta-spark')}"
 _OPTIONS = "spark.driver.extraJavaOptions"
+# Spark's classes outgrow the usual metaspace, at the price of a full collection each time.
+_MEMORY = "-XX:+UseParallelGC -XX:MetaspaceSize=512m"
+# Java's optimising compiler takes cores from the analysis, so it gets only the hottest code.
+_LATE_OPTIMISER = (
+    "-XX:Tier4InvocationThreshold=75000 -XX:Tier4MinInvocationThreshold=9000 "
+    "-XX:Tier4CompileThreshold=200000 -XX:Tier4BackEdgeThreshold=400000"
+)
+_NO_OPTIMISER = "-XX:TieredStopAtLevel=1"
 _QUIET = Path(__file__).with_name("quiet.properties")
 _JVM_NOISE = re.compile(r"WARNING: Using incubator|Picked up |::|Ivy |The jars for|io\.delta#|\s|$")
 _DELTA_CHATTER = re.compile(rb"Deleted \d+ files and directories")
@@ -40,10 +48,11 @@ def start_context(
     if settings["spark.master"].startswith("local"):
         settings |= _tuning(own_cores(), brief)
     settings |= overrides
-    jars = _delta_jars(settings)
-    settings |= jars
-    is_usual = not jars and is_in_process(settings["spark.master"]) and _OPTIONS not in overrides
-    archive = ClassArchive(java) if is_usual else None
+    to_fetch = _delta_jars(settings)
+    settings |= to_fetch
+    # An archive can hold only the classes that are on this JVM's own class path.
+    is_usual = is_in_process(settings["spark.master"]) and _OPTIONS not in overrides
+    archive = ClassArchive(java) if is_usual and not to_fetch else None
     options = [settings.get(_OPTIONS, ""), archive.java_options() if archive else ""]
     if not verbose:
         options.append(f"-Dlog4j2.configurationFile={_QUIET.as_uri()}")
@@ -90,8 +99,7 @@ def _tuning(cores: int, brief: bool) -> dict[str, str]:
     gigabytes = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 30
     return {
         "spark.driver.memory": f"{max(1, min(gigabytes // 3, 2 + cores))}g",
-        # Spark's classes outgrow the usual metaspace, at the price of a full collection each time.
-        _OPTIONS: "-XX:+UseParallelGC -XX:MetaspaceSize=512m" + " -XX:TieredStopAtLevel=1" * brief,
+        _OPTIONS: f"{_MEMORY} {_NO_OPTIMISER if brief else _LATE_OPTIMISER}",
         "spark.driver.host": "127.0.0.1",  # Nothing needs to listen beyond this machine.
         "spark.sql.shuffle.partitions": str(cores),
         "spark.databricks.delta.snapshotPartitions": "1",

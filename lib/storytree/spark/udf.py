@@ -1,7 +1,7 @@
 """The one crossing from the JVM to Python: an iterator pandas UDF around the pipeline."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import Any
 
@@ -20,6 +20,7 @@ from storytree.spark.session import cores_of, is_local
 from storytree.spark.shipping import Shipment
 
 RESULT_TYPE = from_arrow_schema(RESULT)
+_WARM_UP = "storytree-warm-up"
 
 
 class _ArrowSeries(pd.Series):  # type: ignore[misc]
@@ -74,13 +75,22 @@ def result_columns(
 @contextmanager
 def warming_up(spark: SparkSession, settings: Settings) -> Iterator[Callable[[], None]]:
     """Start a local Python worker while Delta starts too. Gives a function that waits for it."""
+
+    def analyse_nothing() -> None:
+        spark.sparkContext.addJobTag(_WARM_UP)  # For this thread's jobs only.
+        nothing = F.lit(None).cast("string")
+        columns = result_columns(spark, settings, nothing, nothing, nothing)
+        spark.range(1, numPartitions=1).select(columns).collect()
+
     with ThreadPoolExecutor(1) as beside:
-        if is_local(spark) and cores_of(spark) > 1:
-            nothing = F.lit(None).cast("string")
-            columns = result_columns(spark, settings, nothing, nothing, nothing)
-            # A fault is left for the real work to meet and report.
-            beside.submit(spark.range(1, numPartitions=1).select(columns).collect)
-        yield beside.shutdown
+        is_wanted = settings.is_self_contained and is_local(spark) and cores_of(spark) > 1
+        # A fault is left for the real work to meet and report.
+        jobs = [beside.submit(analyse_nothing)] if is_wanted else []
+        try:
+            yield beside.shutdown
+        finally:
+            while wait(jobs, 0.1).not_done:
+                spark.sparkContext.cancelJobsWithTag(_WARM_UP)
 
 
 def _analyze_batches(

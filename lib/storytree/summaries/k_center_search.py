@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from storytree.errors import UnusableArticleError
 from storytree.numeric.arrays import Floats, Ints
-from storytree.numeric.jit import compiled, vectorised
+from storytree.numeric.jit import compiled, inlined
 from storytree.trees.merge import distance
 
 MAX_POINTS = 1000
@@ -48,13 +48,13 @@ def _solve(distances: Floats, radii: Floats, k: int, steps: Ints) -> Ints:
     near, uncovered, later = _within(distances, radii[low]), everything, everything.copy()
     centres, count = np.zeros(k, np.int64), 0
     for centre in range(len(near)):
+        if count == k:
+            break
         later[centre // 64] &= ~_bit(centre)
         rest = uncovered & ~near[centre]
         if _can_cover(near, rest, later, k - count - 1, steps):
             centres[count], uncovered = centre, rest
             count += 1
-            if count == k:
-                break
     return centres
 
 
@@ -133,12 +133,12 @@ def _hardest_point(
     return hardest, needed
 
 
-@vectorised
+@inlined
 def _bit(point: int) -> np.uint64:
     return np.uint64(1) << np.uint64(point % 64)
 
 
-@vectorised
+@inlined
 def _size(bits: np.uint64) -> int:
     count = 0
     while bits:  # The compiler turns this loop into one instruction.
@@ -147,6 +147,6 @@ def _size(bits: np.uint64) -> int:
     return count
 
 
-@vectorised
+@inlined
 def _lowest(bits: np.uint64) -> int:
     return _size(~bits & (bits - np.uint64(1)))

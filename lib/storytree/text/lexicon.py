@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from storytree.numeric.arrays import Bools, Hashes, Ints, offsets_of
+from storytree.numeric.arrays import Bools, Hashes, Ints, gather, offsets_of
 from storytree.numeric.hashing import empty_table, hash_text, hash_texts
 from storytree.text.characters import CLASSES, INVISIBLE, code_points
 from storytree.text.languages import stemmer, stop_words
-from storytree.text.words import classify, find_words, gather, look_up
+from storytree.text.words import find_words, look_up
 
 MAX_WORDS = 200_000
 _MAX_SPELLING = 40
@@ -40,6 +40,7 @@ class Tokens:
     lexicon: "Lexicon"
 
     def per_word(self, column: Column) -> NDArray[Any]:
+        """For a column of single values."""
         return gather(self.lexicon.column(column), self.word_ids)
 
 
@@ -61,7 +62,7 @@ class Lexicon:
 
     def tokenise(self, texts: Sequence[str], languages: Sequence[str]) -> Tokens:
         chars = code_points(texts)
-        kinds = classify(chars, CLASSES)
+        kinds = gather(CLASSES, chars)
         text_offsets = offsets_of([len(text) for text in texts])
         seeds = np.array(list(map(_seed, languages)), np.uint64)
         starts, ends, hashes, word_offsets = find_words(chars, kinds, text_offsets, seeds)
@@ -80,7 +81,7 @@ class Lexicon:
     def column(self, column: Column) -> NDArray[Any]:
         """The column's rows by word id, each computed once."""
         table, done = self._columns.get(column) or (column(self, slice(0, 0)), 0)
-        total = len(self.spellings)
+        total = len(self)
         if total > len(table):
             grown = np.empty((total * 3 // 2, *table.shape[1:]), table.dtype)
             grown[:done] = table[:done]
@@ -106,6 +107,7 @@ class Lexicon:
     def _make_room(self, incoming: int) -> None:
         needed = len(self) + incoming
         if needed * 3 // 2 >= len(self._table):
+            # Few incoming words are new, so the table is far emptier than this suggests.
             self._table = empty_table(needed // 2 + 1)
             self._ids = np.zeros(len(self._table), np.uint32)
             self._hashes = [np.concatenate(self._hashes)]

@@ -9,14 +9,6 @@ from storytree.text.characters import IDEOGRAPH, INVISIBLE, LOWER, MARK
 
 
 @compiled
-def classify(chars: Ints, classes: Ints) -> Ints:
-    kinds = np.empty(len(chars), np.uint8)
-    for at in range(len(chars)):
-        kinds[at] = classes[chars[at]]
-    return kinds
-
-
-@compiled
 def find_words(
     chars: Ints, kinds: Ints, text_offsets: Ints, seeds: Hashes
 ) -> tuple[Ints, Ints, Hashes, Ints]:
@@ -62,12 +54,3 @@ def look_up(hashes: Hashes, table: Hashes, values: Ints, known: int) -> tuple[In
             added += 1
         ids[word] = values[slot]
     return ids, new[:added]
-
-
-@compiled
-def gather(column: Ints, ids: Ints) -> Ints:
-    """`column[ids]`, several times as fast as NumPy, which checks and widens each index."""
-    values = np.empty(len(ids), column.dtype)
-    for at in range(len(ids)):
-        values[at] = column[ids[at]]
-    return values

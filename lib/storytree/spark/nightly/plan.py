@@ -25,7 +25,7 @@ class Work(NamedTuple):
 
     rows: DataFrame
     articles: int
-    size: int  # Of their texts, in bytes.
+    size: int  # Of their texts, in bytes or characters: it only sizes the tasks.
     has_changes: bool  # Whether any replaces a stored row.
     has_copies: bool  # Whether an id may have several rows.
 

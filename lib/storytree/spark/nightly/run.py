@@ -39,8 +39,10 @@ def run(
             rows = read_articles(sources, reading, settings.text.max_chars, stored_types)
             plan = Plan(rows, tables, journal.settings_hash)
             store = Store(tables, settings, journal.settings_hash, journal.run_id, plan.kept)
-            wait()
-            failed = _analyse(tables, journal.run_id, store, plan.work(), options)
+            work = plan.work()
+            if work.articles:
+                wait()
+            failed = _analyse(tables, journal.run_id, store, work, options)
             if plan.counts[RETAGGED]:
                 store.retag(one_of_each(plan.rows(RETAGGED)))
         finally:

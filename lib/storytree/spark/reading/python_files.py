@@ -71,7 +71,8 @@ def _parse(
 ) -> Iterator[pa.RecordBatch]:
     rows, size = [], 0
     for uri, own in groupby(_blocks(batches), lambda block: block[0]):
-        source, chunks = unquote(uri), _rejoined((block for _, block in own), encoding)
+        source = unquote(uri)  # As `file_name` would, but not once for each line.
+        chunks = _rejoined((block for _, block in own), encoding)
         for record in read_records(chunks, kind, encoding, text_names):
             rows.append((source, *record))
             size += 100 + len(record.json or "") + sum(map(len, (record.fields or {}).values()))

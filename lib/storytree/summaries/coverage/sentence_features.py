@@ -6,7 +6,7 @@ from storytree.numeric.arrays import Bools, Floats, Ints
 from storytree.numeric.jit import compiled
 from storytree.sentences.layout import HAS_QUOTE, LABELLED, OPENS_QUOTE, QUESTION, STARTS_IN_QUOTE
 from storytree.signals import Signals
-from storytree.summaries.coverage.stems import Stems
+from storytree.summaries.coverage.stems import FAR, Stems
 
 SENTENCE_WIDTH = 27
 _FORMS = (HAS_QUOTE | STARTS_IN_QUOTE, OPENS_QUOTE, LABELLED, QUESTION)
@@ -50,7 +50,7 @@ def _describe(
             for column in range(11):
                 rows[s, column] /= f(b - a + 2)
             rows[s, 11], rows[s, 12] = np.log(b - a), np.log1p(places[s])
-            rows[s, 13], rows[s, 14] = 1 / (1 + places[s]), np.log(min(stop - first, 120))
+            rows[s, 13], rows[s, 14] = 1 / (1 + places[s]), np.log(min(stop - first, FAR))
             rows[s, 15], rows[s, 16] = closeness[s, 0], closeness[s, 1]
             for column, flags in enumerate(_FORMS):
                 rows[s, 17 + column] = layout[s] & flags != 0

@@ -105,7 +105,7 @@ def _add_uses(
             t = np.uint64(of_word[word])
             rows[t, SECOND_PLACE], rows[t, FIRST_PLACE] = rows[t, FIRST_PLACE], place
             rows[t, WORDS_BEFORE], rows[t, WORDS_AFTER] = at, size - at
-            for k in range(4):
+            for k in range(4):  # Each tuple is in the order of its four columns.
                 rows[t, _IN_FIRST_1 + k] += early[k]
                 rows[t, _QUOTED + k] += form[k]
                 rows[t, _MOST_CENTRAL + k] = max(rows[t, _MOST_CENTRAL + k], highest[k])

@@ -44,8 +44,8 @@ def _pair_keys(keys: Hashes, runs: Ints) -> Hashes:
 
 @compiled
 def _repeated(numbers: Ints, count: int) -> Ints:
-    """For each word and one more, so that the last has a next."""
-    uses, repeated = np.zeros(count + 1, np.int32), np.zeros(len(numbers) + 1, np.uint8)
+    uses = np.zeros(count + 1, np.int32)  # The last takes the -1 of words outside the stories.
+    repeated = np.zeros(len(numbers), np.uint8)
     for number in numbers:
         uses[number] += 1
     for word, number in enumerate(numbers):
