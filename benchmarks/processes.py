@@ -20,7 +20,13 @@ from benchmarks.corpus import Corpus
 ROOT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
 EXAMPLES = ROOT / "examples" / "articles.jsonl"
-ROWS, WARM_UP = 100_000, 2000
+ROWS, WARM_UP, TURNS = 100_000, 2000, 3
+
+
+class Job(NamedTuple):
+    kind: str  # As `spark_job` knows them.
+    path: Path
+    count: int
 
 
 class Usage(NamedTuple):
@@ -54,34 +60,44 @@ def _storytree(*arguments: object) -> Usage:
     return measure(BIN / "storytree", *arguments)
 
 
-def _rate(corpus: Corpus, kind: str, path: Path, count: int, master: str = "local[2]") -> float:
+def _rates(corpus: Corpus, jobs: dict[str, Job], master: str = "local[2]") -> dict[str, float]:
+    """Each job's median rate. They take turns in one process, since a machine's speed drifts."""
+    kinds = dict.fromkeys(job.kind for job in jobs.values())
+    warm_up = [
+        f"{kind}={corpus.parquet(WARM_UP // (10 if kind == 'sumy' else 1))}" for kind in kinds
+    ]
+    turns = [f"{job.kind}={job.path}" for job in jobs.values()] * TURNS
     with tempfile.TemporaryDirectory(dir=corpus.scratch) as folder:
-        job = (sys.executable, "-m", "benchmarks.spark_job", kind, master, folder)
-        usage = measure(*job, corpus.parquet(WARM_UP // (10 if kind == "sumy" else 1)), path)
-    seconds = float(usage.output.split()[-1])
-    print(
-        f"{kind} on {master}, {path.name}: {count / seconds:,.0f} articles/s; start-up and "
-        f"warm-up {usage.seconds - seconds:.0f} s; Python worker {usage.worker_mb} MB",
-        flush=True,
-    )
-    return count / seconds
+        usage = measure(
+            sys.executable, "-m", "benchmarks.spark_job", master, folder, *warm_up, *turns
+        )
+    seconds, rates = list(map(float, usage.output.split()[-len(turns) :])), {}
+    for place, (name, job) in enumerate(jobs.items()):
+        own = [job.count / one for one in seconds[place :: len(jobs)]]
+        rates[name] = median(own)
+        print(
+            f"{name}: {median(own):,.0f} articles/s ({min(own):,.0f} to {max(own):,.0f})",
+            flush=True,
+        )
+    return rates
 
 
 def job(corpus: Corpus) -> None:
     print(f"{sum(map(len, corpus.texts)) / len(corpus.texts):,.0f} characters an article")
-    sizes = {"storytree": ROWS, "floor": ROWS, "sumy": ROWS // 10}
-    ours, floor, sumy = (_rate(corpus, kind, corpus.parquet(n), n) for kind, n in sizes.items())
+    sizes = {"storytree": ROWS, "floor": ROWS, "sumy": ROWS // 20}
+    jobs = {kind: Job(kind, corpus.parquet(count), count) for kind, count in sizes.items()}
+    ours, floor, sumy = _rates(corpus, jobs).values()
     print(f"{ours / sumy:.1f} times sumy's LexRank, {ours / floor:.0%} of the floor")
 
 
 def inputs(corpus: Corpus) -> None:
     count = ROWS // 2
-    base = _rate(corpus, "storytree", corpus.parquet(count), count)
-    rates = {kind: _rate(corpus, kind, corpus.parquet(count), count) for kind in ("sql", "frame")}
+    jobs = {kind: Job(kind, corpus.parquet(count), count) for kind in ("storytree", "sql", "frame")}
     for suffix in ("jsonl", "csv"):
-        rates[suffix] = _rate(corpus, "storytree", corpus.one_file(count, suffix), count)
-    rates["local[1]"] = _rate(corpus, "storytree", corpus.parquet(count), count, "local[1]")
-    print(", ".join(f"{name} {rate / base:.0%}" for name, rate in rates.items()))
+        jobs[suffix] = Job("storytree", corpus.one_file(count, suffix), count)
+    rates = _rates(corpus, jobs)
+    rates |= _rates(corpus, {"local[1]": jobs["storytree"]}, "local[1]")
+    print(", ".join(f"{name} {rate / rates['storytree']:.0%}" for name, rate in rates.items()))
 
 
 def small(corpus: Corpus) -> None:
@@ -94,7 +110,7 @@ def small(corpus: Corpus) -> None:
         ]
         return [measure(*command, watch=False).seconds for command in commands]
 
-    turns = [turn(corpus.scratch / f"small{number}") for number in range(3)]
+    turns = [turn(corpus.scratch / f"small{number}") for number in range(TURNS)]
     usual, first, bare = map(median, zip(*turns, strict=True))
     for name, seconds in (("30 articles", usual), ("with an empty cache folder", first)):
         print(f"{name}: {seconds:.1f} s, {seconds / bare:.2f} times a bare job's {bare:.1f} s")

@@ -1,13 +1,12 @@
-"""One Spark process: KIND MASTER OUTPUT INPUT... It prints the seconds that each input took.
+"""One Spark process: MASTER OUTPUT KIND=INPUT... It prints the seconds that each job took."""
 
-A small first input is the warm-up, so that the others show the rate with start-up apart.
-"""
-
+import shutil
 import sys
 import time
 from collections.abc import Iterator
 
 import pandas as pd
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 import storytree
@@ -26,21 +25,23 @@ def floor(batches: Iterator[pd.Series]) -> Iterator[pd.Series]:
     return (texts.str[:400] for texts in batches)
 
 
-kind, master, output, *inputs = sys.argv[1:]
+def results(kind: str, rows: DataFrame) -> DataFrame:
+    if kind == "sql":
+        return rows.selectExpr("id", "storytree(text) AS result").select("id", "result.*")
+    if kind == "frame":
+        return storytree.spark.analyze(rows)
+    udf = F.pandas_udf({"sumy": sumy, "floor": floor}[kind], "string")
+    return rows.withColumn("summary", udf("text"))
+
+
+master, output, *jobs = sys.argv[1:]
 spark = get_session(master)
-for number, path in enumerate(inputs):
+storytree.spark.register(spark)
+for number, (kind, path) in enumerate(job.split("=", 1) for job in jobs):
     started, folder = time.monotonic(), f"{output}/{number}"
     if kind == "storytree":
         nightly.run(Tables(spark, folder), [path], storytree.Settings())
     else:
-        rows = spark.read.parquet(path)
-        if kind == "sql":
-            storytree.spark.register(spark)
-            rows = rows.selectExpr("id", "storytree(text) AS result").select("id", "result.*")
-        elif kind == "frame":
-            rows = storytree.spark.analyze(rows)
-        else:
-            udf = F.pandas_udf({"sumy": sumy, "floor": floor}[kind], "string")
-            rows = rows.withColumn("summary", udf("text"))
-        rows.write.format("delta").save(folder)
+        results(kind, spark.read.parquet(path)).write.format("delta").save(folder)
     print(time.monotonic() - started)
+    shutil.rmtree(folder)
