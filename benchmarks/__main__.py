@@ -18,6 +18,7 @@ PARTS = {
     "inputs": processes.inputs,
     "small": processes.small,
     "archive": processes.archive,
+    "night": processes.night,
     "tools": processes.tools,
     "command": processes.command,
     "library": library.against_sumy,

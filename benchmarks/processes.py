@@ -117,7 +117,7 @@ def small(corpus: Corpus) -> None:
 
 
 def archive(corpus: Corpus) -> None:
-    """A tenfold backfill, then one night on top of it and on nothing."""
+    """A backfill, and one of ten times its size."""
     tables, times = corpus.scratch / "archive", []
     for count in (ROWS, 10 * ROWS):
         shutil.rmtree(tables, ignore_errors=True)
@@ -130,20 +130,24 @@ def archive(corpus: Corpus) -> None:
             flush=True,
         )
     print(f"ten times the articles take {times[1] / times[0]:.1f} times as long")
-    night = corpus.parquet(9900, first=10 * ROWS)
-    pq.write_table(
-        corpus.rows(range(0, 10 * ROWS, ROWS // 10), " Corrected."), night / "fixes.parquet"
-    )
-    full, empty = (
-        _storytree("run", night, "--tables", folder).seconds
-        for folder in (tables, corpus.scratch / "empty")
-    )
-    print(
-        f"a night: {full:.1f} s on the archive, {full / empty:.2f} times the {empty:.1f} s on "
-        "nothing"
-    )
     report = _storytree("report", "--tables", tables, "-o", corpus.scratch / "report.html")
     print(f"report on the archive: {report.seconds:.1f} s")
+
+
+def night(corpus: Corpus) -> None:
+    """Nights with scattered corrections, on the large archive and on nothing."""
+    tables, turns = corpus.scratch / "archive", []
+    if not tables.exists():
+        _storytree("run", corpus.parquet(10 * ROWS), "--tables", tables)
+    for turn in range(TURNS):
+        rows = corpus.parquet(9900, first=10 * ROWS + 9900 * turn)
+        fixes = corpus.rows(range(turn, 10 * ROWS, ROWS // 10), " Corrected.")
+        pq.write_table(fixes, rows / "fixes.parquet")
+        folders = tables, corpus.scratch / f"empty{turn}"
+        turns.append([_storytree("run", rows, "--tables", folder).seconds for folder in folders])
+        print("on the archive {:.1f} s, on nothing {:.1f} s".format(*turns[-1]), flush=True)
+    full, empty = map(median, zip(*turns, strict=True))
+    print(f"a night: {full:.1f} s, {full / empty:.2f} times the {empty:.1f} s on nothing")
 
 
 def tools(corpus: Corpus) -> None:
