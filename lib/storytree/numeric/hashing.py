@@ -10,11 +10,11 @@ from storytree.numeric.jit import compiled, inlined
 
 
 def hash_text(text: str) -> int:
-    """A hash that is the same in every process."""
-    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest())
+    return int(hash_texts([text])[0])
 
 
 def hash_texts(texts: list[str]) -> Hashes:
+    """Hashes that are the same in every process."""
     digests = b"".join([blake2b(text.encode(), digest_size=8).digest() for text in texts])
     return np.frombuffer(digests, ">u8").astype(np.uint64)
 

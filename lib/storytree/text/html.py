@@ -3,6 +3,9 @@
 import html
 import re
 import warnings
+from functools import cache
+from importlib import import_module
+from types import ModuleType
 
 _PAGE = re.compile(r"<(?:!doctype\s+html|html|body)[\s>]", re.I)
 _BLOCKS = (
@@ -39,11 +42,14 @@ def plain_text(text: str) -> str:
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
-def _main_text(page: str) -> str:
+@cache
+def _trafilatura() -> ModuleType:
     with warnings.catch_warnings(action="ignore"):  # Of proxies, though nothing is fetched.
-        import trafilatura
+        return import_module("trafilatura")
 
-    lines = (trafilatura.extract(page, include_comments=False) or "").splitlines()
+
+def _main_text(page: str) -> str:
+    lines = (_trafilatura().extract(page, include_comments=False) or "").splitlines()
     return "\n\n".join(filter(None, lines))
 
 

@@ -1,6 +1,7 @@
 """What a run came to: its counts, its rejects, and whether those are too many."""
 
 from collections import Counter
+from collections.abc import Collection
 
 from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as F
@@ -8,13 +9,32 @@ from pyspark.sql import functions as F
 from storytree.errors import TooManyRejectsError
 from storytree.options import RunOptions
 from storytree.schema import REASONS
-from storytree.spark.nightly.journal import Counts
+from storytree.spark.nightly.journal import Counts, Journal
 from storytree.spark.nightly.plan import CHANGED, DUPLICATE, FATES, NEW, RETAGGED, UNCHANGED
 from storytree.spark.reading.source import shown_path
 from storytree.spark.tables import Tables
 
 
-def final_fates(planned: Counter[str], failed: list[Row]) -> tuple[Counts, Counter[str]]:
+def conclude(
+    tables: Tables,
+    journal: Journal,
+    planned: Counter[str],
+    rejects: DataFrame | None,
+    failed: list[Row],
+    options: RunOptions,
+    expected: Collection[str] = (),
+) -> Counts:
+    """Store the rejects and the counts. Rejects for an `expected` reason never fail the run."""
+    counts, reasons = _final_fates(planned, failed)
+    journal.counts = counts
+    if reasons:
+        _write_rejects(tables, journal.run_id, rejects, failed)
+    faults = Counter({reason: count for reason, count in reasons.items() if reason not in expected})
+    _check_rejects(faults, counts.read, options, journal.run_id)
+    return counts
+
+
+def _final_fates(planned: Counter[str], failed: list[Row]) -> tuple[Counts, Counter[str]]:
     """The run's counts, and its rejects by reason."""
     fates = planned + Counter(row.error for row in failed) - Counter(row.fate for row in failed)
     reasons = Counter({fate: count for fate, count in fates.items() if fate not in FATES})
@@ -30,7 +50,7 @@ def final_fates(planned: Counter[str], failed: list[Row]) -> tuple[Counts, Count
     return counts, reasons
 
 
-def write_rejects(
+def _write_rejects(
     tables: Tables, run_id: str, planned: DataFrame | None, failed: list[Row]
 ) -> None:
     rows = tables.frame("rejects", [row.asDict() | {"reason": row.error} for row in failed])
@@ -44,7 +64,7 @@ def write_rejects(
     tables.append("rejects", rows.withColumns(columns).coalesce(1))
 
 
-def check_rejects(faults: Counter[str], read: int, options: RunOptions, run_id: str) -> None:
+def _check_rejects(faults: Counter[str], read: int, options: RunOptions, run_id: str) -> None:
     count = faults.total()
     too_many = count > options.max_reject_share * read and count >= options.min_rejects
     if count and (too_many or count == read):

@@ -11,7 +11,7 @@ from storytree.options import InputOptions, RunOptions
 from storytree.progress import progress_bar
 from storytree.settings import Settings
 from storytree.spark.nightly.journal import Counts, Journal
-from storytree.spark.nightly.outcome import check_rejects, final_fates, write_rejects
+from storytree.spark.nightly.outcome import conclude
 from storytree.spark.nightly.plan import CHANGED, RETAGGED, UNCHANGED, Plan, Work
 from storytree.spark.nightly.progress import following
 from storytree.spark.nightly.steps import in_steps, one_of_each
@@ -48,14 +48,9 @@ def run(
         finally:
             for source in sources:
                 source.release()
-        journal.counts, reasons = final_fates(plan.counts, failed)
-        if reasons:
-            write_rejects(tables, journal.run_id, plan.rejects(), failed)
-        del reasons["forgotten"]
-        if reading.order_column:  # Without one, many versions more likely mean a wrong id column.
-            del reasons["superseded"]
-        check_rejects(reasons, journal.counts.read, options, journal.run_id)
-        return journal.counts
+        # Without an order, many versions of one id more likely mean the wrong id column.
+        expected = ("forgotten", "superseded") if reading.order_column else ("forgotten",)
+        return conclude(tables, journal, plan.counts, plan.rejects(), failed, options, expected)
 
 
 def refresh(tables: Tables, settings: Settings, options: RunOptions = _OPTIONS) -> Counts:
@@ -77,11 +72,7 @@ def refresh(tables: Tables, settings: Settings, options: RunOptions = _OPTIONS) 
         work = Work(stale, count, chars, has_changes=True, has_copies=False)
         failed = _analyse(tables, journal.run_id, store, work, options)
         planned = Counter({CHANGED: count, UNCHANGED: total - count})
-        journal.counts, reasons = final_fates(planned, failed)
-        if reasons:
-            write_rejects(tables, journal.run_id, None, failed)
-        check_rejects(reasons, total, options, journal.run_id)
-        return journal.counts
+        return conclude(tables, journal, planned, None, failed, options)
 
 
 def _analyse(
