@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from storytree.spark.class_archive import ClassArchive
-from support import wait_for
+from support import EXAMPLES, finish, start, wait_for
 
 JAVA = shutil.which("java")
 
@@ -46,3 +46,13 @@ def test_a_failed_build_is_tried_again_only_after_a_day(cache):
     os.utime(wanted, (0, 0))
     command(builder=failing)
     assert wanted.stat().st_mtime_ns >= written
+
+
+@pytest.mark.system
+def test_spark_runs_from_the_archive_while_a_profiler_watches_its_classes(cache, tmp_path):
+    run = ("storytree", "run", EXAMPLES, "--tables")
+    for name in ("fetching", "listing"):
+        finish(start(*run, tmp_path / name))
+    wait_for(lambda: list(cache.glob("classes-*.txt")))
+    profiler = f"-XX:StartFlightRecording=filename={tmp_path}/profile.jfr -Xshare:on"
+    assert "30 new" in finish(start(*run, "tables", cwd=tmp_path, JAVA_TOOL_OPTIONS=profiler))

@@ -20,6 +20,8 @@ from storytree.files import cache_folder
 
 _GROWTH = 1.15
 _DAY = 86_400
+# Java 17 crashes when a profiler or an agent asks for the file of such an archived class.
+_GENERATED = b"$Species_"
 # Under other names until they are whole, since Java would crash on part of an archive.
 _BUILD = 'nice -n 19 "$@" && mv -f "$0.part" "$0.jsa" && mv -f "$0.wanted" "$0.txt"'
 
@@ -45,7 +47,8 @@ class ClassArchive:
     def update(self, class_path: str) -> None:
         # A list that is already wanted means a build that is running, or that failed today.
         with suppress(OSError):
-            classes = Path(self._loaded.name).read_bytes().rpartition(b"\n")[0] + b"\n"
+            lines = Path(self._loaded.name).read_bytes().splitlines(keepends=True)[:-1]
+            classes = b"".join(line for line in lines if _GENERATED not in line)
             listed, wanted = self._stem.with_suffix(".txt"), self._stem.with_suffix(".wanted")
             archived = listed.stat().st_size if self._archive.exists() and listed.exists() else 0
             if len(classes) > _GROWTH * archived:
