@@ -9,11 +9,14 @@ from pyspark.sql.types import StructType
 
 from storytree.schema import RESULT
 from storytree.settings import Settings
+from storytree.spark.session import temporarily
 from storytree.spark.sql_text import identifier
 from storytree.spark.tables import Tables
 from storytree.spark.udf import result_columns
 
 _INPUT = ("input_hash", "input_language", "input_order")
+# Spark sizes a scan's tasks by whole files, of which a merge mostly reads only the ids.
+_LONG_SCANS = {"spark.sql.files.maxPartitionBytes": "2g"}
 
 
 class Store:
@@ -77,8 +80,9 @@ class Store:
         pairs = [f"{name} = {value}" for name, value in zip(names[1:], values[1:], strict=True)]
         update = f"WHEN MATCHED THEN UPDATE SET {', '.join(pairs)}"
         insert = f"WHEN NOT MATCHED THEN INSERT ({', '.join(names)}) VALUES ({', '.join(values)})"
-        self._tables.execute(
-            f"MERGE INTO {table} stored USING _storytree_rows incoming ON stored.id = incoming.id "
-            f"{update * updates} {insert * inserts}",
-            _storytree_rows=rows,
-        )
+        with temporarily(self._tables.spark, _LONG_SCANS):
+            self._tables.execute(
+                f"MERGE INTO {table} stored USING _storytree_rows incoming "
+                f"ON stored.id = incoming.id {update * updates} {insert * inserts}",
+                _storytree_rows=rows,
+            )
