@@ -96,7 +96,8 @@ def train_classifier(rows: pa.Table, folder: Path) -> Model:
         (features.weights()[known], places[known], count_in(known, features.offsets)),
         (len(rows), len(keys)),
     )
-    learner = require("sklearn.linear_model", "train").LogisticRegression(C=5, max_iter=300)
+    # With so many weights, the default solver takes four times as long to the same optimum.
+    learner = require("sklearn.linear_model", "train").LogisticRegression(C=5, solver="newton-cg")
     learner.fit(sparse.hstack([sparse.csr_array(features.dense), stems]).tocsr(), targets)
     # For two labels, scikit-learn keeps only the second's weights.
     weights = np.pad(
