@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from nltk.metrics import segmentation
 from rouge_score.rouge_scorer import RougeScorer
 from sklearn.metrics import calinski_harabasz_score, silhouette_score
+from wordfreq import word_frequency
 
 import storytree
 from storytree.evaluation.preferences import preference_figures
@@ -16,8 +17,11 @@ from storytree.evaluation.roundups import mcnemar
 from storytree.evaluation.segmentation import Segmentation, window_errors
 from storytree.evaluation.summaries import summaries_by
 from storytree.roundups import METHODS
-from storytree.roundups.baselines import relatedness
+from storytree.roundups.baselines import relatedness, sentence_similarity
 from storytree.roundups.clusters import calinski_harabasz, silhouette
+from storytree.sentences import Reader
+from storytree.signals import Signals
+from storytree.text.intake import Article
 from support import ARTICLES, EXAMPLES, TOPICAL, stored
 
 SCORER = RougeScorer(METRICS, use_stemmer=True)
@@ -63,6 +67,15 @@ def test_mcnemar_and_relatedness_worked_by_hand():
     assert relatedness(left, np.array([9, 4]), right, np.array([6])) == pytest.approx(
         (4 / 2 + 4 / 1) / 2
     )
+
+
+def test_a_repeated_sentence_is_as_related_as_its_words_are_informative():
+    words = ["farmers", "harvest", "golden", "wheat", "barley"]
+    text = f"{' '.join(words).capitalize()}. " * 2
+    signals = Signals([Article(text, "", "en")], Reader())
+    expected = np.mean([-np.log(word_frequency(word, "en")) for word in words])
+    found = sentence_similarity(signals, None, storytree.Settings().embedder)
+    assert found[0, 0] == pytest.approx(expected, rel=1e-4)
 
 
 def test_random_gives_three_different_summaries():
